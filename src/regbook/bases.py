@@ -12,11 +12,10 @@ from numpy.polynomial.polynomial import polyvander
 from numpy.typing import ArrayLike, NDArray
 
 from regbook.arrays import Indices, Matrix, as_floats, as_matrix
+from regbook.display import SUPERSCRIPTS
 from regbook.scalars import check_count
 
 __all__ = ["exponents", "legendre", "polynomial", "polynomial_names"]
-
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def exponents(inputs: int, degree: int, *, constant: bool = False) -> Indices:
@@ -75,7 +74,7 @@ def polynomial_names(
 
     def monomial(powers: Indices) -> str:
         factors = [
-            name if power == 1 else name + str(power).translate(_SUPERSCRIPTS)
+            name if power == 1 else name + str(power).translate(SUPERSCRIPTS)
             for name, power in zip(names, powers, strict=True)
             if power > 0
         ]

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from regbook.arrays import Indices, Matrix, Vector, as_floats, as_matrix, as_vector, check_data
 from regbook.folds import Seed, training_rows
 from regbook.methods import Method, PerCandidate, run_method
-from regbook.scalars import check_count
+from regbook.scalars import check_count, check_level
 
 __all__ = [
     "BiasVariance",
@@ -66,8 +66,7 @@ class Bootstrap:
 
         Its coverage is approximate, and is poor for a biased statistic such as a penalized fit.
         """
-        if not 0 < level < 1:
-            raise ValueError(f"level is {level!r}. Give a fraction between 0 and 1, such as 0.95.")
+        level = check_level(level)
         return np.quantile(self.values, [(1 - level) / 2, (1 + level) / 2], axis=0)
 
 
@@ -255,7 +254,7 @@ def selection_frequencies(
 
 def _each_replica(replicas: Replicas, n: int, seed: Seed) -> Iterator[Indices]:
     """Yield each replica's rows in turn, so that many replicas of many rows take little memory."""
-    if np.isscalar(replicas):
+    if not np.iterable(replicas):
         rng = np.random.default_rng(seed)
         for _ in range(check_count(np.asarray(replicas).item(), "replicas", least=2)):
             yield draw_replicas(n, 1, rng)[0]

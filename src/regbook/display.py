@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 __all__ = ["Markup", "Scientific", "fixed", "literal", "sci", "shorten", "table"]
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Markup(str):
@@ -47,7 +47,7 @@ def sci(value: float, digits: int = 2) -> Scientific:
         text = f"{float(rounded):z.{max(digits, 4)}g}".replace("inf", "∞")
         tex = text.replace("∞", r"\infty")
     else:
-        text, tex = "10" + str(int(power)).translate(_SUPERSCRIPTS), f"10^{{{int(power)}}}"
+        text, tex = "10" + str(int(power)).translate(SUPERSCRIPTS), f"10^{{{int(power)}}}"
         if abs(float(mantissa)) == 1:
             sign = "-" if value < 0 else ""
             text, tex = sign + text, sign + tex

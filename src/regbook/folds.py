@@ -42,10 +42,8 @@ def check_folds(folds: Folds, n: int, seed: Seed = 0) -> list[Indices]:
     >>> [fold.tolist() for fold in check_folds([[0, 1], [3]], 4)]
     [[0, 1], [3]]
     """
-    if isinstance(folds, np.ndarray) and folds.ndim == 0:
-        return kfold(n, folds.item(), seed)
-    if not isinstance(folds, Iterable):
-        return kfold(n, folds, seed)
+    if not np.iterable(folds):
+        return kfold(n, np.asarray(folds).item(), seed)
     held_out = [_check_fold(fold, number, n) for number, fold in enumerate(folds)]
     if len(held_out) < 2:
         raise ValueError(f"folds has {len(held_out)} held-out sets of rows. Give at least 2 folds.")

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from regbook.arrays import Indices, Matrix, as_vector, check_data
 from regbook.folds import Seed, training_rows
-from regbook.scalars import check_count
+from regbook.scalars import check_count, is_missing
 from regbook.validation import contiguous_folds, group_folds
 
 __all__ = ["BlockMean", "Split", "block_mean", "resample_blocks", "split_rows"]
@@ -169,7 +169,7 @@ def _number_in_order(times: ArrayLike, n: int) -> Indices:
     _check_length(times, "times", n)
     values = np.asarray(times)
     for row, time in enumerate(values):
-        if time is None or str(time == time) != "True":
+        if is_missing(time):
             raise ValueError(f"times has a missing value at row {row}. Give each row a time.")
         if isinstance(time, str | bytes):
             raise ValueError(

@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from regbook.arrays import Matrix, Vector, as_matrix, as_vector, check_data
+from regbook.scalars import check_level
 from regbook.solvers.estimate import Estimate, estimate
 from regbook.solvers.noise import Correlated, Independent
 
@@ -113,9 +114,7 @@ class LeastSquares:
         return self._interval(self.predict(X), self._sigma * np.sqrt(variances), level)
 
     def _interval(self, center: Vector, se: Vector, level: float) -> tuple[Vector, Vector]:
-        if not 0 < level < 1:
-            raise ValueError(f"level is {level}. Give a probability between 0 and 1, such as 0.95.")
-        margin = stdtrit(self.dof, (1 + level) / 2) * se
+        margin = stdtrit(self.dof, (1 + check_level(level)) / 2) * se
         return center - margin, center + margin
 
 

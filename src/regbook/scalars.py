@@ -1,4 +1,4 @@
-"""Checks for arguments that are single numbers: a degree, a width, a count of replicas."""
+"""Checks for arguments that are single values: a degree, a width, a level, a label."""
 
 from numbers import Integral
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from regbook.arrays import as_floats
 
-__all__ = ["check_count", "check_nonnegative", "check_positive"]
+__all__ = ["check_count", "check_level", "check_nonnegative", "check_positive", "is_missing"]
 
 
 def check_count(value: int, name: str, least: int = 1) -> int:
@@ -45,6 +45,29 @@ def check_positive(value: float, name: str) -> float:
     if number <= 0:
         raise ValueError(f"{name} is {number:g}. It must be above 0.")
     return number
+
+
+def check_level(level: float) -> float:
+    """Return the `level` of an interval if it lies strictly between 0 and 1.
+
+    >>> from regbook.scalars import check_level
+    >>> check_level(0.95)
+    0.95
+    """
+    number = _one_number(level, "level")
+    if not 0 < number < 1:
+        raise ValueError(f"level is {level}. Give a probability between 0 and 1, such as 0.95.")
+    return number
+
+
+def is_missing(value: object) -> bool:
+    """Say whether a value marks a gap: None, or what is not equal to itself, as NaN and `pd.NA`.
+
+    >>> from regbook.scalars import is_missing
+    >>> [is_missing(value) for value in (None, float("nan"), 0, "")]
+    [True, True, False, False]
+    """
+    return value is None or str(value == value) != "True"
 
 
 def _one_number(value: float, name: str) -> float:

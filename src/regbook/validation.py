@@ -6,7 +6,7 @@ returns a row of predictions for each, as a path's `predict` does. Whatever is l
 such as scales or a choice of features, belongs inside it.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike, NDArray
 from regbook.arrays import Indices, Vector, as_matrix, as_vector, check_data
 from regbook.folds import Folds, Seed, check_folds, kfold, training_rows
 from regbook.methods import Method, PerCandidate, run_method
-from regbook.scalars import check_count
+from regbook.scalars import check_count, is_missing
 from regbook.selection import error_curve
 
 __all__ = [
@@ -151,7 +151,7 @@ def nested_cv(
     4.0
     """
     X, y = check_data(X, y)
-    if isinstance(inner, Iterable):
+    if np.iterable(inner):
         raise ValueError(
             "inner is a list of folds, but each outer fold leaves different rows. "
             "Give a number, or a function from those rows to folds."
@@ -233,8 +233,7 @@ def _rows_of_each_group(groups: ArrayLike) -> list[Indices]:
         raise ValueError(f"groups has shape {labels.shape}. Give a flat list of labels.")
     members: dict[object, list[int]] = {}
     for row, label in enumerate(labels):
-        # A gap is None, or else it is not equal to itself: NaN, and the markers of pandas.
-        if label is None or str(label == label) != "True":
+        if is_missing(label):
             raise ValueError(f"groups has a missing label at row {row}. Give each row a label.")
         members.setdefault(label, []).append(row)
     return [np.array(rows) for rows in members.values()]

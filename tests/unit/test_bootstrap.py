@@ -36,8 +36,9 @@ def refits(replicas, lam, X_new):
     return np.array([Ridge(lam).fit(X[rows], y[rows]).predict(X_new) for rows in replicas])
 
 
-def test_a_count_and_a_seed_mean_the_replicas_drawn_from_them():
-    by_count = bootstrap(np.sort, range(7), replicas=9, seed=4)
+@pytest.mark.parametrize("count", [9, np.array(9)])
+def test_a_count_and_a_seed_mean_the_replicas_drawn_from_them(count):
+    by_count = bootstrap(np.sort, range(7), replicas=count, seed=4)
     assert_array_equal(by_count.values, np.sort(draw_replicas(7, 9, seed=4)))
 
 

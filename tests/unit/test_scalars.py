@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from regbook.scalars import check_count, check_nonnegative, check_positive
+from regbook.scalars import check_count, check_level, check_nonnegative, check_positive
 
 
 def test_numpy_scalars_become_python_numbers():
@@ -21,6 +21,12 @@ def test_a_bad_count_is_refused_by_name(value):
 def test_a_bad_number_is_refused_by_name(check, value):
     with pytest.raises(ValueError, match=r"^width "):
         check(value, "width")
+
+
+@pytest.mark.parametrize("value", [0, 1, 95, np.nan, [0.5, 0.9], "high", None])
+def test_a_bad_level_is_refused_by_name(value):
+    with pytest.raises(ValueError, match=r"^level "):
+        check_level(value)
 
 
 def test_zero_is_not_positive():

@@ -117,6 +117,10 @@ def test_nesting_matches_a_cross_validated_grid_search():
     assert nested.chosen.tolist() == [fit.best_index_ for fit in peer["estimator"]]
 
 
+def test_the_number_of_inner_folds_may_be_a_numpy_value():
+    assert nested_cv(ridge, X, y, inner=np.array(3)).mean == nested_cv(ridge, X, y, inner=3).mean
+
+
 @pytest.mark.parametrize(("path", "expected"), [(ridge_path, 1.180), (lasso_path, 1.136)])
 def test_nesting_gives_known_estimates_for_a_sparse_sample(path, expected):
     # These rows come from the covariance's eigenvectors, with their arbitrary signs pinned.
