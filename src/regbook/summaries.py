@@ -37,8 +37,8 @@ def mean_with_se(repeats: ArrayLike, decimals: int) -> Markup:
     """Set the mean of independent repeats beside its standard error, for prose or a table.
 
     >>> from regbook.summaries import mean_with_se
-    >>> print(mean_with_se([1, 3], 1).replace("\\xa0", " "))
-    2.0 ± 1.0
+    >>> print(mean_with_se([1, 3], 1))
+    2.0\u00a0±\u00a01.0
     """
     values = np.asarray(repeats, dtype=float)
     if values.ndim != 1:
