@@ -12,10 +12,8 @@ from tools import BuildError
 from tools.pdf import fonts
 from tools.pdf.chapters import Chapter
 from tools.pdf.typst import call, literal, raw
+from tools.site import drawings
 
-_ROOT = (
-    f'<svg xmlns="http://www.w3.org/2000/svg" font-family="{fonts.SANS}" stroke-linejoin="round"'
-)
 _WIDTH = re.compile(r"(?<![-\w])width: *([\d.]+)(%|in|cm|mm|pt|px)")
 
 
@@ -37,11 +35,11 @@ def _tile(svg: Tag, folder: Path) -> str:
 
 
 def _standalone(svg: Tag) -> bytes:
-    """Return inline SVG as a file, in its light colors and with the capitals that HTML drops."""
+    """Return inline SVG as a file, in its light colors and the PDF's font."""
     svg.attrs.pop("xmlns", None)
-    text = re.sub(r"light-dark\(([^,]+),[^)]+\)", r"\1", str(svg)).replace("<svg", _ROOT, 1)
-    text = text.replace(" viewbox=", " viewBox=").replace("font-weight:700", "font-weight:600")
-    return re.sub(r"(?<=[</])clippath\b", "clipPath", text).encode()
+    svg.attrs.setdefault("font-family", fonts.SANS)
+    text = drawings.as_file(str(svg), "light")
+    return text.replace("font-weight:700", "font-weight:600").encode()
 
 
 def _load(chapter: Chapter, address: str) -> tuple[bytes, str]:

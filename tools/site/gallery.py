@@ -8,7 +8,6 @@ An item is a link and a line of text. `panel` counts from 1, and `alt` describes
 
 import base64
 import io
-import re
 import shutil
 from html import escape
 from pathlib import Path
@@ -18,10 +17,9 @@ from bs4 import Tag
 from PIL import Image
 
 from tools import BuildError
-from tools.site import figure_data
+from tools.site import drawings, figure_data
 from tools.site.page import Page, one, parse
 
-_TWINS = re.compile(r"light-dark\((?P<light>#\w+),(?P<dark>#\w+)\)")
 # In points. A raster that is thinner than this is a color bar.
 _COLOR_BAR = 20
 
@@ -62,7 +60,7 @@ def _panel(path: Path, label: str, number: str, fault: str) -> Tag:
 
 
 def _thumbnail(panel: Tag) -> str:
-    """Return the marks inside a panel's axes as an SVG file. Its labels would be too small."""
+    """Return the marks inside a panel's axes as an SVG. Its labels would be too small."""
     frame = panel.select_one("clippath")
     marks = list(panel.select(f'[clip-path="url(#{frame["id"]})"]')) if frame else []
     # A picture fills its card, and a plot is shown whole.
@@ -74,10 +72,7 @@ def _thumbnail(panel: Tag) -> str:
         image["href"] = _lighter(str(image["href"]))
     view = " ".join(map(str, _box(rasters[0] if rasters else one(panel, "clippath rect"))))
     body = "".join(map(str, [one(panel, "defs"), *rasters, *marks]))
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{view}" stroke-linejoin="round" '
-        f'preserveAspectRatio="xMidYMid {fit}">{body.replace("clippath", "clipPath")}</svg>'
-    )
+    return f'<svg viewBox="{view}" preserveAspectRatio="xMidYMid {fit}">{body}</svg>'
 
 
 def _box(element: Tag) -> list[float]:
@@ -98,7 +93,7 @@ def _images(drawing: str, stem: Path, alt: str) -> Tag:
     images = ""
     for theme in ("light", "dark"):
         path = stem.with_name(f"{stem.name}-{theme}.svg")
-        path.write_text(_TWINS.sub(rf"\g<{theme}>", drawing), encoding="utf-8")
+        path.write_text(drawings.as_file(drawing, theme), encoding="utf-8")
         source = escape(f"{path.parent.name}/{path.name}")
         images += f'<img class="in-{theme}" loading="lazy" src="{source}" alt="{escape(alt)}">'
     return parse(f'<div class="thumbnail">{images}</div>')
