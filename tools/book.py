@@ -1,4 +1,4 @@
-"""The pages that the book consists of."""
+"""The pages that the book consists of, and the kinds of label that they use."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,6 +7,21 @@ from typing import Any
 import yaml
 
 from tools import BuildError
+
+LABEL_KINDS = {
+    "sec": "a section",
+    "fig": "a figure",
+    "tbl": "a table",
+    "eq": "an equation",
+    "def": "a definition",
+    "thm": "a theorem",
+    "lem": "a lemma",
+    "prp": "a proposition",
+    "cor": "a corollary",
+    "alg": "an algorithm",
+    "exm": "an example",
+    "exr": "an exercise",
+}
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

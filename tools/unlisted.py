@@ -5,21 +5,7 @@ from pathlib import Path
 
 from tools import book, freeze
 
-_KINDS = {
-    "sec": "a section",
-    "fig": "a figure",
-    "tbl": "a table",
-    "eq": "an equation",
-    "def": "a definition",
-    "thm": "a theorem",
-    "lem": "a lemma",
-    "prp": "a proposition",
-    "cor": "a corollary",
-    "alg": "an algorithm",
-    "exm": "an example",
-    "exr": "an exercise",
-}
-_LABEL = re.compile(rf"(?:\{{[^{{}}\n]*#|#\| label: *)(({'|'.join(_KINDS)})-[\w-]+)")
+_LABEL = re.compile(rf"(?:\{{[^{{}}\n]*#|#\| label: *)(({'|'.join(book.LABEL_KINDS)})-[\w-]+)")
 _TITLE = re.compile(r"(?m)^(?:# |title: *)([^{\r\n]+)(?:\{[^}]*#([\w-]+))?")
 
 
@@ -40,7 +26,7 @@ def labels(root: Path) -> dict[str, str]:
         title = "“" + (heading[1].strip(" \"'") if heading else page.stem) + "”"
         for label, kind in _LABEL.findall(text):
             whole_page = heading and label == heading[2]
-            words[label] = title if whole_page else f"{_KINDS[kind]} in {title}"
+            words[label] = title if whole_page else f"{book.LABEL_KINDS[kind]} in {title}"
     # An unlisted page may be the draft of a listed one.
     for page in book.pages(root):
         for label, _ in _LABEL.findall(_text(root, page)):

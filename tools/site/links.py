@@ -6,11 +6,12 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from tools import book
 from tools.site.page import Page
 
 _ADDRESS = re.compile(r'<(a|link|script|img|iframe)\b[^>]*?\s(?:href|src)="([^"]*)"')
 _ID = re.compile(r'<\w[^<>]*?\sid="([^"]+)"')
-_LABEL = re.compile(r"(sec|fig|tbl|eq|thm|lem|cor|prp|def|exm|exr|alg)-(?!.*-caption-)")
+_LABEL = re.compile(rf"({'|'.join(book.LABEL_KINDS)})-(?!.*-caption-)")
 
 
 def faults(site: Path, pages: list[Page]) -> list[str]:
