@@ -41,5 +41,5 @@ if __name__ == "__main__":
     asyncio.run(create(specification, prefix))
     for script in scripts:
         script.write_text(activation_script(prefix), encoding="utf-8")
-    # With all its work done, this process has been seen to die as the interpreter shuts down.
+    # Skip the interpreter's shutdown, in which this process can crash with all its work done.
     os._exit(0)

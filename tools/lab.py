@@ -6,7 +6,7 @@ import zipfile
 from pathlib import Path
 
 from tools import OWN_NOTEBOOKS, ROOT, BuildError, arguments, build
-from tools.site.student import ARCHIVE
+from tools.site.archive import ARCHIVE
 
 
 def hand_out(archive: Path, folder: Path) -> list[str]:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from tools import FAULTS_HEADING, BuildError, book, course, freeze, pdf
 from tools.site import (
+    archive,
     assets,
+    binder,
     checks,
     figure_data,
     gallery,
@@ -16,7 +18,6 @@ from tools.site import (
     offers,
     polish,
     search,
-    student,
     titles,
     withheld,
 )
@@ -36,10 +37,10 @@ def finish(root: Path, site: Path, outputs: list[Path]) -> list[str]:
     whole = os.environ.get("QUARTO_PROJECT_RENDER_ALL")
     if whole and not faults and not os.environ.get("BOOK_NO_PDF"):
         faults += _write_pdf(root, site, pages, settings)
-    wheel = student.write_environment(root, site)
+    wheel = binder.write(root, site)
     for page in pages:
         titles.apply(page, settings)
-        if page.main.select_one(".cell"):
+        if page.has_notebook:
             notebook.write(page, settings.site_address, wheel)
         figure_data.move_to_files(page)
         gallery.fill(page)
@@ -50,7 +51,7 @@ def finish(root: Path, site: Path, outputs: list[Path]) -> list[str]:
     for page in pages:
         page.write(formulas)
     assets.install(root, site)
-    student.write_archive(site)
+    archive.write(site)
     return faults + tex_faults + links.faults(site, pages)
 
 

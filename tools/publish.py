@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from tools import ROOT, BuildError, arguments, build, course
 from tools.course import SITE_BRANCH
-from tools.site.student import ARCHIVE
+from tools.site.archive import ARCHIVE
 
 _BRANCH = f"refs/heads/{SITE_BRANCH}"
 _SETTINGS = ("user.name=Course site", "user.email=", "core.autocrlf=false")

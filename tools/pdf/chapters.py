@@ -31,18 +31,18 @@ class Chapter:
 def read(page: Page) -> Chapter:
     body = copy.copy(page.main)
     parse("").append(body)  # Selectors are very slow outside of a document.
-    if page.address == "index.html":
+    if page.is_front:
         for section in body.select(".level2.unnumbered:has(> .gallery:last-child)"):
             section.extract()  # Without the gallery, its heading would introduce nothing.
     for unwanted in body.find_all(_is_screen_only):
         unwanted.extract()
     header = one(body, "#title-block-header").extract()
     # The front page's header holds the book's title, and its own heading follows.
-    title = (body.h1 if page.address == "index.html" else None) or header.h1 or element("h1")
+    title = (body.h1 if page.is_front else None) or header.h1 or element("h1")
     number = take_number(title)
     name = " ".join(title.extract().get_text().split())
     # Inside the body, so that its formulas and ids are treated with the rest.
-    subtitles = header.select(".subtitle") if page.address != "index.html" else []
+    subtitles = [] if page.is_front else header.select(".subtitle")
     body.insert(0, title, *subtitles)
     return Chapter(page, _part(page), number, name, title, body)
 

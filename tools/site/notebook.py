@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import nbformat
 from bs4 import Tag
 
-from tools.site import markdown, student
+from tools.site import binder, markdown
 from tools.site.page import Page, one, parse
 
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -26,7 +26,7 @@ _EXPLAIN = f"""\
     raise ModuleNotFoundError(
         "This notebook needs regbook. Download 'All notebooks' from the book's front "
         "page, unpack it, and in that folder run: "
-        "python -m pip install -r {student.REQUIREMENTS}"
+        "python -m pip install -r {binder.REQUIREMENTS}"
     )\
 """
 

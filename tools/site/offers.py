@@ -5,7 +5,7 @@ from html import escape
 from urllib.parse import quote
 
 from tools.course import SITE_BRANCH, Course
-from tools.site import student
+from tools.site import archive
 from tools.site.page import Page, parse
 
 PDF = "book.pdf"
@@ -21,7 +21,7 @@ def add(page: Page, course: Course) -> None:
 
 
 def _offers(page: Page, course: Course) -> Iterator[tuple[str, str, str]]:
-    if page.main.select_one(".cell"):
+    if page.has_notebook:
         notebook = quote(page.address.removesuffix(".html") + ".ipynb")
         yield "Notebook", "download", notebook.rpartition("/")[2]
         if course.published_to:
@@ -32,8 +32,8 @@ def _offers(page: Page, course: Course) -> Iterator[tuple[str, str, str]]:
     if course.repository and not course.withholds(page.source):
         source = quote(f"{course.branch}/{page.source}")
         yield "Source", "code-slash", f"{course.repository}/blob/{source}"
-    if page.address == "index.html":
-        yield "All notebooks", "file-zip", student.ARCHIVE
+    if page.is_front:
+        yield "All notebooks", "file-zip", archive.ARCHIVE
         if (page.site / PDF).exists():
             yield "PDF", "book", PDF
 

@@ -39,6 +39,14 @@ class Page:
         return self.one("main")
 
     @property
+    def is_front(self) -> bool:
+        return self.address == "index.html"
+
+    @property
+    def has_notebook(self) -> bool:
+        return self.main.select_one(".cell") is not None
+
+    @property
     def finished(self) -> bool:
         return self.one("html").has_attr("data-finished")
 

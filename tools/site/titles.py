@@ -18,7 +18,7 @@ def details(course: Course, book_title: str) -> list[str]:
 
 
 def apply(page: Page, course: Course) -> None:
-    book_title, front = of_book(page), page.address == "index.html"
+    book_title, front = of_book(page), page.is_front
     if course.title:
         in_tab = page.one("head > title")
         in_tab.string = in_tab.get_text().removesuffix(book_title) + course.title
