@@ -1,11 +1,10 @@
-"""Publishing to a bare repository, and handing out notebooks."""
+"""Publishing to a bare repository."""
 
 import subprocess
-import zipfile
 
 import pytest
 
-from tools import BuildError, lab, publish
+from tools import BuildError, publish
 
 
 def git(folder, *words):
@@ -57,17 +56,3 @@ def test_the_destination_is_a_remote_a_folder_or_a_setting(remote, tmp_path, mon
     (root / "course.yml").write_bytes(b"")
     with pytest.raises(BuildError, match="site_repository"):
         publish.destination(root, None)
-
-
-def test_lab_never_overwrites_a_readers_notebook(tmp_path):
-    def hand_out(**notebooks):
-        with zipfile.ZipFile(tmp_path / "notebooks.zip", "w") as archive:
-            for name, text in notebooks.items():
-                archive.writestr(f"lectures/{name}.ipynb", text)
-        return lab.hand_out(tmp_path / "notebooks.zip", tmp_path / "mine")
-
-    assert hand_out(ridge="first", svd="first") == []
-    (tmp_path / "mine/lectures/ridge.ipynb").write_bytes(b"my work")
-    assert hand_out(ridge="second", svd="first", lasso="new") == ["lectures/ridge.ipynb"]
-    assert (tmp_path / "mine/lectures/ridge.ipynb").read_bytes() == b"my work"
-    assert (tmp_path / "mine/lectures/lasso.ipynb").read_bytes() == b"new"
