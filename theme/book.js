@@ -10,29 +10,30 @@
       document.head.append(script);
     });
 
-  // Replace only what differs, so that the axes and their labels need not be laid out again.
-  function update(shown, wanted) {
-    if (shown.isEqualNode(wanted)) return;
-    const parts = [...wanted.children];
-    const alike = parts.length && parts.length === shown.children.length;
-    if (alike && wanted.tagName !== "text" && shown.cloneNode().isEqualNode(wanted.cloneNode()))
-      parts.forEach((part, index) => update(shown.children[index], part));
-    else shown.replaceWith(wanted);
+  // Returns a function that shows a frame of one panel. It touches only the parts that differ.
+  function animate(svg, { parts, frames }, start) {
+    const store = Object.assign(svg.cloneNode(), { innerHTML: parts.join("") });
+    const elements = [...store.children];
+    frames[start].forEach((part, index) => (elements[part] = svg.children[index]));
+    return (frame) => {
+      const wanted = new Set(frames[frame].map((part) => elements[part]));
+      for (const element of [...svg.children]) if (!wanted.has(element)) element.remove();
+      let next = svg.firstElementChild;
+      for (const element of wanted) {
+        if (element === next) next = next.nextElementSibling;
+        else svg.insertBefore(element, next);
+      }
+    };
   }
 
   async function startSlider(figure) {
-    const { tiles, frames, texts } = await load(figure.dataset.source);
+    const { panels, texts } = await load(figure.dataset.source);
     const input = figure.querySelector("input");
-    const panels = figure.querySelector(".tiles").children;
-    let shown = frames[input.defaultValue];
+    const shows = [...figure.querySelectorAll(".tile > svg")].map((svg, index) =>
+      animate(svg, panels[index], input.defaultValue),
+    );
     input.addEventListener("input", () => {
-      const frame = frames[input.value];
-      frame.forEach((tile, index) => {
-        if (tile === shown[index]) return;
-        const next = Object.assign(document.createElement("template"), { innerHTML: tiles[tile] });
-        update(panels[index], next.content.firstChild);
-      });
-      shown = frame;
+      shows.forEach((show) => show(input.value));
       figure.querySelector(".value").textContent = texts[input.value];
       input.setAttribute("aria-valuetext", texts[input.value]);
     });
@@ -83,6 +84,28 @@
     document.querySelectorAll(selector).forEach((figure) => observer.observe(figure));
   }
 
+  // For each frame of a slider the browser would walk every formula and drawing of the page.
+  // These blocks keep their margins inside them, and each rests only once it has been laid out.
+  // So it holds its height, and nothing moves. Searching and screen readers still reach it.
+  function restDistantBlocks() {
+    const observer = new IntersectionObserver(
+      (entries) => {
+        for (const { target, isIntersecting, boundingClientRect } of entries)
+          target.classList.toggle("resting", !isIntersecting && boundingClientRect.height > 0);
+      },
+      { rootMargin: "50%" },
+    );
+    const blocks = "main :is(section, .tiles, .math.display, p:has(.math):not(:has(.display)))";
+    for (const block of document.querySelectorAll(blocks)) {
+      block.classList.add("may-rest");
+      observer.observe(block);
+    }
+  }
+
+  // Bootstrap answers any key by searching the whole page for menus.
+  const keepFromMenus = (key) => key.target.matches(".control input") && key.stopPropagation();
+  addEventListener("keydown", keepFromMenus, { capture: true });
+
   document.querySelectorAll(".control input").forEach((input) => (input.disabled = false));
   // Frames and plotly can outweigh the page, so they wait until the reader does something.
   const stirred = new Promise((resolve) => {
@@ -91,6 +114,7 @@
     if (scrollY) resolve();
   });
   stirred.then(() => {
+    if (document.querySelector(".book-figure.slider")) restDistantBlocks();
     whenNear(".book-figure.slider", "400px", startSlider);
     whenNear(".book-figure.interactive", "100px", startPlots);
   });

@@ -1,5 +1,6 @@
 """Each page's figures, as a reader meets them."""
 
+import pytest
 from selenium.webdriver import ActionChains, Keys
 
 # Firefox reports no layout shifts. If no box moves or grows, there was none.
@@ -20,7 +21,8 @@ const paper = getComputedStyle(document.body).backgroundColor;
 function behind(text) {
     const box = text.getBoundingClientRect();
     const middle = new DOMPoint(box.left + box.width / 2, box.top + box.height / 2);
-    const marks = [...text.closest("svg").querySelectorAll("g path, image, foreignObject")];
+    const drawn = "path:not(defs *), image, foreignObject";
+    const marks = [...text.closest("svg").querySelectorAll(drawn)];
     const under = marks.findLast(mark => {
         if (mark.compareDocumentPosition(text) & Node.DOCUMENT_POSITION_PRECEDING) return false;
         const {fill, opacity, fillOpacity} = getComputedStyle(mark);
@@ -42,13 +44,16 @@ return [
         .map(axis => ["an axis", getComputedStyle(axis).stroke, paper]),
 ].filter(([, ink, ground]) => ground && ink != "none" && contrast(ink, ground) < 4.5);
 """
-# Whether the panels that differ between a slider's ends are those of its last frame, in full.
+# Whether a slider shows its last frame, part by part. A picture of the still is a file by now.
 SHOWS_LAST_FRAME = """
-const [figure] = arguments, panels = figure.querySelector(".tiles").children;
-const {tiles, frames} = document.querySelector(`script[src="${figure.dataset.source}"]`).figure;
-const parse = innerHTML => Object.assign(document.createElement("div"), {innerHTML}).firstChild;
-return frames.at(-1).every((tile, index) =>
-    tile == frames[0][index] || panels[index].isEqualNode(parse(tiles[tile])));
+const [figure] = arguments, drawings = figure.querySelectorAll(".tile > svg");
+const {panels} = document.querySelector(`script[src="${figure.dataset.source}"]`).figure;
+return panels.every(({parts, frames}, index) => {
+    const shown = drawings[index], innerHTML = frames.at(-1).map(part => parts[part]).join("");
+    const wanted = Object.assign(shown.cloneNode(), {innerHTML});
+    return shown.children.length == wanted.children.length && [...shown.children].every(
+        (part, at) => part.isEqualNode(wanted.children[at]) || part.querySelector("img"));
+});
 """
 FILTERED = """
 return [...document.querySelectorAll(":has(.tile), .tile, .tile :is(svg, img, image)")]
@@ -90,6 +95,22 @@ def test_the_figures_come_alive_in_place_and_show_in_the_dark(reader, page):
 def test_the_figures_come_alive_in_place_on_a_phone(reader, page_with):
     reader.open(page_with('"book-figure slider"', '"book-figure interactive"'), width=360)
     assert shift_as_figures_load(reader) < 1
+
+
+def test_what_is_far_from_view_rests_and_links_still_land_on_their_targets(reader, page_with):
+    reader.open(page_with('"book-figure slider"', 'class="math display"'), width=360)
+    jump = "arguments[0].scrollIntoView({behavior: 'instant'})"
+    height, before = "return document.body.scrollHeight", reader.run(BOXES)
+    tall = reader.run(height)
+    reader.press(Keys.SHIFT)
+    reader.wait(lambda: reader.all("section.resting"))
+    assert reader.run(height) == tall
+    for section in reader.all("main section")[-2::-1]:
+        reader.run(jump, section)
+        reader.settle(0.2)
+        assert abs(reader.run("return arguments[0].getBoundingClientRect().top", section)) < 100
+        assert "resting" not in section.get_attribute("class")
+    assert reader.run(BOXES) == pytest.approx(before, abs=1)
 
 
 def test_a_slider_that_is_moved_before_its_frames_arrive_catches_up(reader, page_with):

@@ -15,12 +15,16 @@ from tools.site.page import Page, parse
 LINK = '<a href="example.html#fig-lines" data-panel="2" alt="A line.">Title</a>'
 
 
+def drawn(fig):
+    return "".join(map(str, tiles(fig, "f")))
+
+
 @pytest.fixture
 def fill(tmp_path):
     fig, (left, right) = panels(2)
     left.plot([0, 1], color=colors.LASSO)
     right.plot([0, 1], color=colors.RIDGE)
-    figure = f'<p id="sec-text"></p><div id="fig-lines">{"".join(tiles(fig, "f"))}</div>'
+    figure = f'<p id="sec-text"></p><div id="fig-lines">{drawn(fig)}</div>'
     (tmp_path / "example.html").write_text(figure, encoding="utf-8")
 
     def fill(*items):
@@ -48,7 +52,7 @@ def test_a_picture_is_the_same_before_and_after_its_page_is_finished(fill, tmp_p
     fig, axes = panels(3, pictures=True)
     picture(axes[1], np.random.default_rng(0).random((100, 100)), "Static")
     path = tmp_path / "example.html"
-    markup = f'<html><main><div id="fig-lines">{"".join(tiles(fig, "f"))}</div></main></html>'
+    markup = f'<html><main><div id="fig-lines">{drawn(fig)}</div></main></html>'
     path.write_text(markup, encoding="utf-8")
 
     def thumbnail():

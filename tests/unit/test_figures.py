@@ -9,6 +9,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 from bs4 import BeautifulSoup
+from matplotlib.figure import Figure
 from PIL import Image
 
 from regbook.figures import (
@@ -56,7 +57,7 @@ def draw(top):
 
 
 def test_each_panel_is_a_drawing_of_its_own_that_follows_the_theme():
-    left, right = tiles(draw(1), "a")
+    left, right = map(str, tiles(draw(1), "a"))
     for tile in (left, right):
         used = set(re.findall(r'(?:href="#|url\(#)([\w-]+)', tile))
         assert used
@@ -77,7 +78,7 @@ def test_a_picture_keeps_its_pixels():
     pixels = np.random.default_rng(0).integers(0, 256, (20, 30))
     fig, ax = panels(pictures=True)
     picture(ax, pixels, limits=(0, 255))
-    encoded = re.search(r'image/webp;base64,([^"]+)', tiles(fig, "a")[0])[1]
+    encoded = re.search(r'image/webp;base64,([^"]+)', str(tiles(fig, "a")[0]))[1]
     with Image.open(io.BytesIO(base64.b64decode(encoded))) as image:
         np.testing.assert_allclose(np.asarray(image.convert("L")), pixels, atol=1)
 
@@ -87,8 +88,40 @@ def test_a_slider_starts_where_asked_holds_its_axes_and_stores_a_still_panel_onc
     data = unpacked(on_site[0])
     assert on_site[0].input["value"] == "1"
     assert data["texts"] == ["10⁻³", "1", "1000"]
-    assert data["frames"] == [[0, 1], [0, 2], [0, 3]]
-    assert len({re.search(r"<clipPath.*?</clipPath>", t)[0][25:] for t in data["tiles"][1:]}) == 1
+    fixed, moving = data["panels"]
+    assert fixed["frames"] == [list(range(len(fixed["parts"])))] * 3
+    assert len({tuple(frame) for frame in moving["frames"]}) == 3
+    assert len(set(re.findall(r"<clipPath[^>]*>(.*?)</clipPath>", "".join(moving["parts"])))) == 1
+
+
+def test_a_frame_is_made_of_its_parts_even_if_it_draws_one_twice(on_site):
+    def lines(count):
+        fig, ax = panels()
+        for _ in range(count):
+            ax.plot([0, 1], color=colors.RIDGE, alpha=0.3)
+        return fig
+
+    slider(lines, [1, 3], start=3, label="lines", alt="Lines.")
+    (panel,) = unpacked(on_site[0])["panels"]
+    one, three = panel["frames"]
+    assert len(set(three)) == len(three) == len(one) + 2
+    markup = "".join(panel["parts"][part] for part in three)
+    assert BeautifulSoup(markup, "html.parser").contents == on_site[0].svg.contents
+
+
+def test_a_cloud_of_points_is_one_element_with_each_point_in_its_place():
+    points = np.random.default_rng(0).random((300, 2))
+    fig = Figure(figsize=(1, 1), layout="none")
+    ax = fig.add_axes((0, 0, 1, 1), xlim=(0, 1), ylim=(1, 0), xticks=[], yticks=[])
+    ax.scatter(*points.T, color=colors.RIDGE, alpha=0.3)
+    svg = BeautifulSoup(str(tiles(fig, "a")[0]), "html.parser")
+    (cloud,), (marker,) = svg.select("polyline"), svg.select("marker")
+    placed = np.array(cloud["points"].split(), dtype=float).reshape(-1, 2)
+    np.testing.assert_allclose(placed, 72 * points, atol=0.011)
+    assert f"url(#{marker['id']})" in cloud["style"]
+    assert colors.RIDGE in marker.path["style"]
+    assert "fill-opacity:0.3" in marker.path["style"]
+    assert len(svg.find_all()) < 15
 
 
 def test_the_authors_words_stay_text(on_site):

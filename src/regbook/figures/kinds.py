@@ -53,6 +53,7 @@ def slider(
     def frame(index: int) -> Figure:
         figure = draw(stops[index])
         pyplot.close(figure)
+        figure.set_size_inches(*model.get_size_inches())
         figure.set_layout_engine(None)
         figure.set_layout_engine("none")
         for ax, placed in zip(figure.axes, model.axes, strict=True):

@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any
@@ -12,7 +13,7 @@ from IPython.display import display_markdown
 from matplotlib.figure import Figure
 
 from regbook.figures.colors import DARK_TWINS
-from regbook.figures.svg import tiles
+from regbook.figures.svg import Tile, tiles
 
 
 def still(figure: Figure, alt: str) -> None:
@@ -23,13 +24,7 @@ def slider(
     frame: Callable[[int], Figure], texts: Sequence[str], start: int, label: str, alt: str
 ) -> None:
     frames = [tiles(frame(index), _prefix(alt)) for index in range(len(texts))]
-    # A panel that does not move is stored once.
-    distinct = list(dict.fromkeys(tile for panels in frames for tile in panels))
-    data = {
-        "tiles": distinct,
-        "frames": [[distinct.index(tile) for tile in panels] for panels in frames],
-        "texts": list(texts),
-    }
+    data = {"panels": [_shared(panel) for panel in zip(*frames, strict=True)], "texts": list(texts)}
     control = (
         f'<label class="control"><span>{escape(label)}</span>'
         f'<input type="range" min="0" max="{len(texts) - 1}" value="{start}" autocomplete="off" '
@@ -46,12 +41,28 @@ def interactive(plots: Sequence[Any], figure: Figure, alt: str) -> None:
     _show("interactive" + " in-space" * in_space, _image(tiles(figure, _prefix(alt)), alt), data)
 
 
+def _shared(frames: Sequence[Tile]) -> dict[str, list[Any]]:
+    """Store each part of a panel once, and each frame as the numbers of its parts."""
+    numbers: dict[tuple[str, int], int] = {}
+    numbered = []
+    for frame in frames:
+        # What a frame draws twice needs two elements in the browser.
+        copies: Counter[str] = Counter()
+        row = []
+        for part in frame.parts:
+            copies[part] += 1
+            row.append(numbers.setdefault((part, copies[part]), len(numbers)))
+        numbered.append(row)
+    return {"parts": [part for part, _ in numbers], "frames": numbered}
+
+
 def _prefix(alt: str) -> str:
     return "f" + hashlib.sha256(alt.encode()).hexdigest()[:5]
 
 
-def _image(panels: Sequence[str], alt: str) -> str:
-    return f'<div class="tiles" role="img" aria-label="{escape(alt)}">{"".join(panels)}</div>'
+def _image(panels: Sequence[Tile], alt: str) -> str:
+    markup = "".join(map(str, panels))
+    return f'<div class="tiles" role="img" aria-label="{escape(alt)}">{markup}</div>'
 
 
 def _show(kind: str, markup: str, data: object = None) -> None:

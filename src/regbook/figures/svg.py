@@ -3,6 +3,8 @@
 import base64
 import io
 import re
+from copy import deepcopy
+from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -11,14 +13,30 @@ from matplotlib.figure import Figure
 from PIL import Image
 
 from regbook.figures.colors import DARK_TWINS
+from regbook.figures.simplify import simplified
 
 _PIXELS_PER_POINT = 4 / 3
 _REFERENCE = re.compile(r"(?<=^#)[\w-]+$|(?<=url\(#)[\w-]+")
-_COORDINATES = ("d", "x", "y", "width", "height")
+_COORDINATES = ("d", "points", "x", "y", "width", "height")
 
 
-def tiles(figure: Figure, prefix: str) -> list[str]:
-    """Return an `<svg>` for each panel. Their ids start with `prefix`, to be unique in a page."""
+@dataclass(frozen=True)
+class Tile:
+    """One panel: its box in points, and the markup of each thing drawn, from back to front."""
+
+    box: tuple[float, ...]
+    parts: list[str]
+
+    def __str__(self) -> str:
+        view = " ".join(f"{value:.1f}" for value in self.box)
+        return (
+            f'<div class="tile" style="--width:{self.box[2] * _PIXELS_PER_POINT:.0f}px">'
+            f'<svg viewBox="{view}">{"".join(self.parts)}</svg></div>'
+        )
+
+
+def tiles(figure: Figure, prefix: str) -> list[Tile]:
+    """Return a tile for each panel. Their ids start with `prefix`, to be unique in a page."""
     inside = {ax for panel in figure.subfigs for ax in panel.axes}
     if inside and (figure.texts or figure.legends or set(figure.axes) - inside):
         raise ValueError(
@@ -60,28 +78,26 @@ def _drawing(figure: Figure) -> Element:
 
 def _tile(
     group: Element, box: tuple[float, ...], definitions: dict[str, Element], prefix: str
-) -> str:
+) -> Tile:
     names: dict[str, str] = {}
 
     def rename(match: re.Match[str]) -> str:
         return names.setdefault(match[0], f"{prefix}-{len(names)}")
 
-    for element in group.iter():
-        element.attrib.pop("id", None)
+    drawn = simplified(group, definitions)
+    for element in (element for part in drawn for element in part.iter()):
         for key in ("href", "clip-path", "style"):
             if key in element.attrib:
                 element.set(key, _REFERENCE.sub(rename, element.attrib[key]))
 
-    svg = Element("svg", viewBox=" ".join(f"{value:.1f}" for value in box))
-    used = ElementTree.SubElement(svg, "defs")
+    used = Element("defs")
     for old, new in names.items():
-        definitions[old].set("id", new)
-        used.append(definitions[old])
-    svg.append(group)
-    for element in svg.iter():
+        used.append(deepcopy(definitions[old]))
+        used[-1].set("id", new)
+    parts = [used, *drawn]
+    for element in (element for part in parts for element in part.iter()):
         _compact(element)
-    markup = ElementTree.tostring(svg, encoding="unicode")
-    return f'<div class="tile" style="--width:{box[2] * _PIXELS_PER_POINT:.0f}px">{markup}</div>'
+    return Tile(box, [ElementTree.tostring(part, encoding="unicode") for part in parts])
 
 
 def _compact(element: Element) -> None:
