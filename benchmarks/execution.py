@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from benchmarks import copies
 from benchmarks.timing import print_header, print_row
-from tools import QUARTO, ROOT, freeze
+from tools import QUARTO, ROOT, build, freeze
 
 _EMPTY = "# Empty\n\n```{python}\npass\n```\n"
 
@@ -33,7 +32,7 @@ def seconds_by_page(root: Path) -> dict[Path, float]:
     ) as quarto:
         for line in quarto.stdout or ():
             print(line, end="", file=sys.stderr)
-            if progress := re.search(r"\[ *\d+/\d+\] (.+\.qmd)", line):
+            if progress := build.PROGRESS.search(line):
                 starts.append((Path(progress[1]), time.monotonic()))
     if quarto.returncode:
         sys.exit("Quarto failed; the cause is above.")

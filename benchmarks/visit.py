@@ -24,13 +24,11 @@ new PerformanceObserver(list => list.getEntries().forEach(shift => window.shifte
     .observe({type: "layout-shift", buffered: true});
 """
 _PAINTED = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
-_TIME_NEXT_KEY = f"""figure => {{
-    window.frameTime = new Promise(done => figure.addEventListener("keydown", key =>
-        figure.addEventListener("input", async () => {{
-            await Promise.all([...figure.querySelectorAll("image")].map(image => image.decode()));
-            await {_PAINTED};
-            done(performance.now() - key.timeStamp);
-        }}, {{once: true}}), {{once: true}}));
+_TIME_NEXT_KEY = f"""() => {{
+    window.frameTime = new Promise(done => addEventListener("keydown", async key => {{
+        await {_PAINTED};
+        done(performance.now() - key.timeStamp);
+    }}, {{capture: true, once: true}}));
 }}"""
 _AXE = """axe.run({exclude: [".katex-html", ".tile"]}, {resultTypes: ["violations"]})
     .then(result => result.violations.map(violation => violation.id))"""
@@ -129,13 +127,14 @@ def _frame_times(page: Page) -> list[float]:
     """Step through every slider by key, and return the milliseconds from each key to its frame."""
     page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
     times = []
-    for figure in page.locator(".slider[data-source]").all():
+    # Handles, since a locator would search the page at each use, and leave garbage to collect.
+    for figure in page.query_selector_all(".slider[data-source]"):
         figure.evaluate("figure => figure.scrollIntoView({block: 'center', behavior: 'instant'})")
-        control = figure.locator("input")
+        control = figure.query_selector("input")
         control.press("Home")
         for _ in range(int(control.get_attribute("max"))):
             page.evaluate(_PAINTED)
-            figure.evaluate(_TIME_NEXT_KEY)
+            page.evaluate(_TIME_NEXT_KEY)
             page.keyboard.press("ArrowRight")
             times.append(page.evaluate("frameTime"))
     return times

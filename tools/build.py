@@ -19,6 +19,8 @@ _NOT_SOURCES = {*_RESULTS, OWN_NOTEBOOKS, "benchmarks", "node_modules", "site_li
 _KEPT = {"_freeze", ".quarto"}
 # A change to these reaches every page: it may withdraw a solution, or a whole page.
 _SETTINGS = ("course.yml", "_quarto.yml")
+# The line with which Quarto begins each page.
+PROGRESS = re.compile(r"\[ *\d+/\d+\] (.+\.qmd)")
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,7 @@ def _quarto_render(stage: Path, pages: list[str], options: Options) -> None:
     ) as quarto:
         for line in quarto.stderr or ():
             print(line, end="", file=sys.stderr, flush=True)
-            if progress := re.search(r"\[ *\d+/\d+\] (.+\.qmd)", line):
+            if progress := PROGRESS.search(line):
                 current = progress[1]
             elif line.startswith(FAULTS_HEADING):
                 current = ""
