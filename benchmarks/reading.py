@@ -14,6 +14,7 @@ from benchmarks import copies, visit
 from benchmarks.timing import print_header, print_row
 from tools import QUARTO, ROOT, build
 
+TARGET_MS = 50
 # Without the book's script these could do nothing, so the peer does not pay for them.
 _LIVE_PARTS = re.compile(r' data-packed="[^"]*"|<label class="control">.*?</label>')
 
@@ -45,8 +46,13 @@ def cells(measures: list[visit.Measures], *, axe: bool) -> list[str]:
         f"{max(page.opening_shift for page in measures):.3f}",
         f"{max(page.figure_shift for page in measures):.3f}",
         str(len({rule for page in measures for rule in page.violations})) if axe else "",
-        f"{statistics.median(times):.0f}, {max(times):.0f}" if times else "",
+        *(time_cells(times) if times else ["", ""]),
     ]
+
+
+def time_cells(times: list[float]) -> list[str]:
+    late = sum(time > TARGET_MS for time in times)
+    return [f"{statistics.median(times):.0f}, {max(times):.0f}", f"{late} of {len(times)}"]
 
 
 def main() -> None:
@@ -66,17 +72,21 @@ def main() -> None:
         print_header(
             *("Page", "Site", "First view, KB", "Other hosts", "Shift on opening"),
             *("Shift as figures load", "Kinds of axe violation", "Next frame, ms: median, worst"),
+            f"Frames over {TARGET_MS} ms",
         )
         for page in pages:
             for (name, measures), site in zip(results.items(), sites, strict=True):
                 address = page.with_suffix(".html").as_posix()
                 measures.append(visit.measure(browser, site, address, axe=axe))
                 print_row(page.with_suffix("").as_posix(), name, *cells(measures[-1:], axe=axe))
+        bare, slowdown = visit.baseline(browser)
+    print_row("A slider alone", *[""] * 6, *time_cells(bare))
     for name, measures in results.items():
         print_row("**All**", name, *cells(measures, axe=axe))
     for name, measures in results.items():
         found = {item for page in measures for item in page.hosts | page.violations}
         print(f"\n{name}, hosts and violations: {', '.join(sorted(found)) or 'none'}")
+    print(f"\nAsked to slow the CPU {visit.SLOWDOWN}×, Chromium slowed a loop {slowdown:.1f}×.")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Measure one page of a built site in Chromium. No request leaves this machine."""
 
 import gzip
+import statistics
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,12 @@ _TIME_NEXT_KEY = f"""() => {{
         done(performance.now() - key.timeStamp);
     }}, {{capture: true, once: true}}));
 }}"""
+_BARE_SLIDER = '<div class="slider" data-source><input type="range" max="700"></div>'
+_TIME_A_LOOP = """() => {
+    const start = performance.now();
+    for (let step = 0; step < 3e6; step++) window.sum = Math.sin(step);
+    return performance.now() - start;
+}"""
 _AXE = """axe.run({exclude: [".katex-html", ".tile"]}, {resultTypes: ["violations"]})
     .then(result => result.violations.map(violation => violation.id))"""
 
@@ -71,6 +78,15 @@ def measure(browser: Browser, site: Path, address: str, *, axe: bool = True) -> 
                 if view == "phone":
                     measures.frame_times = _frame_times(page)
     return measures
+
+
+def baseline(browser: Browser) -> tuple[list[float], float]:
+    """Return the frame times of a slider that draws nothing, and how much the CPU was slowed."""
+    with browser.new_page() as page:
+        page.set_content(_BARE_SLIDER)
+        usual = statistics.median(page.evaluate(_TIME_A_LOOP) for _ in range(9))
+        times = _frame_times(page)
+        return times, statistics.median(page.evaluate(_TIME_A_LOOP) for _ in range(9)) / usual
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
