@@ -88,13 +88,13 @@
   // These blocks keep their margins inside them, and each rests only once it has been laid out.
   // So it holds its height, and nothing moves. Searching and screen readers still reach it.
   function restDistantBlocks() {
-    const observer = new IntersectionObserver(
-      (entries) => {
-        for (const { target, isIntersecting, boundingClientRect } of entries)
-          target.classList.toggle("resting", !isIntersecting && boundingClientRect.height > 0);
-      },
-      { rootMargin: "50%" },
-    );
+    const mark = (entries) => {
+      for (const { target, isIntersecting, boundingClientRect } of entries)
+        target.classList.toggle("resting", !isIntersecting && boundingClientRect.height > 0);
+    };
+    // Within a frame, since Firefox drops a jump to a block that came to rest after the last one.
+    const inFrame = (entries) => requestAnimationFrame(() => mark(entries));
+    const observer = new IntersectionObserver(inFrame, { rootMargin: "50%" });
     const blocks = "main :is(section, .tiles, .math.display, p:has(.math):not(:has(.display)))";
     for (const block of document.querySelectorAll(blocks)) {
       block.classList.add("may-rest");

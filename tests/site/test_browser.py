@@ -55,6 +55,17 @@ return panels.every(({parts, frames}, index) => {
         (part, at) => part.isEqualNode(wanted.children[at]) || part.querySelector("img"));
 });
 """
+# A reader's first tap both wakes the page and follows a link.
+JUMP_AS_IT_RESTS = """
+const [heading] = arguments, section = heading.closest("section");
+return new Promise(done => {
+    new MutationObserver(() => section.matches(".resting") && setTimeout(() => {
+        heading.scrollIntoView({behavior: "instant"});
+        done();
+    })).observe(section, {attributes: true});
+    dispatchEvent(new Event("pointerdown"));
+});
+"""
 FILTERED = """
 return [...document.querySelectorAll(":has(.tile), .tile, .tile :is(svg, img, image)")]
     .filter(element => getComputedStyle(element).filter != "none").length;
@@ -111,6 +122,14 @@ def test_what_is_far_from_view_rests_and_links_still_land_on_their_targets(reade
         assert abs(reader.run("return arguments[0].getBoundingClientRect().top", section)) < 100
         assert "resting" not in section.get_attribute("class")
     assert reader.run(BOXES) == pytest.approx(before, abs=1)
+
+
+def test_a_jump_at_the_moment_that_the_page_comes_to_rest_is_not_lost(reader, page_with):
+    reader.open(page_with('"book-figure slider"', 'class="math display"'))
+    heading = reader.all("main h2")[-2]
+    reader.run(JUMP_AS_IT_RESTS, heading)
+    reader.settle(0.3)
+    assert 0 <= round(reader.run("return arguments[0].getBoundingClientRect().top", heading)) < 800
 
 
 def test_a_slider_that_is_moved_before_its_frames_arrive_catches_up(reader, page_with):
