@@ -84,24 +84,6 @@
     document.querySelectorAll(selector).forEach((figure) => observer.observe(figure));
   }
 
-  // For each frame of a slider the browser would walk every formula and drawing of the page.
-  // These blocks keep their margins inside them, and each rests only once it has been laid out.
-  // So it holds its height, and nothing moves. Searching and screen readers still reach it.
-  function restDistantBlocks() {
-    const mark = (entries) => {
-      for (const { target, isIntersecting, boundingClientRect } of entries)
-        target.classList.toggle("resting", !isIntersecting && boundingClientRect.height > 0);
-    };
-    // Within a frame, since Firefox drops a jump to a block that came to rest after the last one.
-    const inFrame = (entries) => requestAnimationFrame(() => mark(entries));
-    const observer = new IntersectionObserver(inFrame, { rootMargin: "50%" });
-    const blocks = "main :is(section, .tiles, .math.display, p:has(.math):not(:has(.display)))";
-    for (const block of document.querySelectorAll(blocks)) {
-      block.classList.add("may-rest");
-      observer.observe(block);
-    }
-  }
-
   // Bootstrap answers any key by searching the whole page for menus.
   const keepFromMenus = (key) => key.target.matches(".control input") && key.stopPropagation();
   addEventListener("keydown", keepFromMenus, { capture: true });
@@ -114,7 +96,8 @@
     if (scrollY) resolve();
   });
   stirred.then(() => {
-    if (document.querySelector(".book-figure.slider")) restDistantBlocks();
+    // See figures.scss. Within a frame, or Firefox would drop a jump that came before the next one.
+    requestAnimationFrame(() => document.querySelector("main:has(.slider)")?.classList.add("laid-out"));
     whenNear(".book-figure.slider", "400px", startSlider);
     whenNear(".book-figure.interactive", "100px", startPlots);
   });

@@ -57,14 +57,19 @@ return panels.every(({parts, frames}, index) => {
 """
 # A reader's first tap both wakes the page and follows a link.
 JUMP_AS_IT_RESTS = """
-const [heading] = arguments, section = heading.closest("section");
+const [heading] = arguments;
 return new Promise(done => {
-    new MutationObserver(() => section.matches(".resting") && setTimeout(() => {
+    new MutationObserver(() => setTimeout(() => {
         heading.scrollIntoView({behavior: "instant"});
         done();
-    })).observe(section, {attributes: true});
+    })).observe(heading.closest("main"), {attributes: true});
     dispatchEvent(new Event("pointerdown"));
 });
+"""
+AWAKE = "return arguments[0].checkVisibility({contentVisibilityAuto: true})"
+UNCOVERED = """
+const [box] = arguments, {left, top, bottom} = box.getBoundingClientRect();
+return [top + 5, bottom - 5].every(y => box.contains(document.elementFromPoint(left + 20, y)));
 """
 FILTERED = """
 return [...document.querySelectorAll(":has(.tile), .tile, .tile :is(svg, img, image)")]
@@ -110,18 +115,26 @@ def test_the_figures_come_alive_in_place_on_a_phone(reader, page_with):
 
 def test_what_is_far_from_view_rests_and_links_still_land_on_their_targets(reader, page_with):
     reader.open(page_with('"book-figure slider"', 'class="math display"'), width=360)
-    jump = "arguments[0].scrollIntoView({behavior: 'instant'})"
-    height, before = "return document.body.scrollHeight", reader.run(BOXES)
-    tall = reader.run(height)
+    before, headings = reader.run(BOXES), reader.all("main h2")
     reader.press(Keys.SHIFT)
-    reader.wait(lambda: reader.all("section.resting"))
-    assert reader.run(height) == tall
-    for section in reader.all("main section")[-2::-1]:
-        reader.run(jump, section)
+    reader.wait(lambda: not reader.run(AWAKE, headings[-1]))
+    for heading in headings[-2::-1]:
+        reader.run("arguments[0].scrollIntoView({behavior: 'instant'})", heading)
         reader.settle(0.2)
-        assert abs(reader.run("return arguments[0].getBoundingClientRect().top", section)) < 100
-        assert "resting" not in section.get_attribute("class")
+        assert reader.run(AWAKE, heading)
+        assert abs(reader.run("return arguments[0].getBoundingClientRect().top", heading)) < 100
     assert reader.run(BOXES) == pytest.approx(before, abs=1)
+
+
+def test_a_preview_of_a_reference_is_not_cut_off_by_its_paragraph(reader, page_with):
+    reader.open(page_with('"book-figure slider"', 'href="#thm-'))
+    link = reader.all("section > p:has(.math):not(:has(.display)) a[href*='#thm-']")[0]
+    reader.run("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", link)
+    reader.settle(0.2)
+    ActionChains(reader.driver).move_to_element(link).perform()
+    (preview,) = reader.wait(lambda: reader.all(".tippy-box[data-state=visible]"))
+    reader.settle(0.5)
+    assert reader.run(UNCOVERED, preview)
 
 
 def test_a_jump_at_the_moment_that_the_page_comes_to_rest_is_not_lost(reader, page_with):
