@@ -128,7 +128,7 @@ def test_what_is_far_from_view_rests_and_links_still_land_on_their_targets(reade
 
 def test_a_preview_of_a_reference_is_not_cut_off_by_its_paragraph(reader, page_with):
     reader.open(page_with('"book-figure slider"', 'href="#thm-'))
-    link = reader.all("section > p:has(.math):not(:has(.display)) a[href*='#thm-']")[0]
+    link = reader.all("section > p > a[href*='#thm-']")[0]
     reader.run("arguments[0].scrollIntoView({block: 'center', behavior: 'instant'})", link)
     reader.settle(0.2)
     ActionChains(reader.driver).move_to_element(link).perform()
