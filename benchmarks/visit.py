@@ -74,6 +74,7 @@ def measure(browser: Browser, site: Path, address: str, *, axe: bool = True) -> 
                 if axe:
                     page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
                     measures.violations.update(page.evaluate(_AXE))
+                    page.request_gc()  # axe leaves garbage that slows every change to the page.
                 measures.figure_shift = max(measures.figure_shift, _shift_as_figures_load(page))
                 if view == "phone":
                     measures.frame_times = _frame_times(page)
