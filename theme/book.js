@@ -96,8 +96,10 @@
     if (scrollY) resolve();
   });
   stirred.then(() => {
-    // See figures.scss. Within a frame, or Firefox would drop a jump that came before the next one.
-    requestAnimationFrame(() => document.querySelector("main:has(.slider)")?.classList.add("laid-out"));
+    // See figures.scss. Blocks learn their heights in the first frame. They rest within the second,
+    // since Firefox would drop a jump that came between their resting and a frame.
+    const rest = () => document.querySelector("main:has(.slider)")?.classList.add("laid-out");
+    requestAnimationFrame(() => requestAnimationFrame(rest));
     whenNear(".book-figure.slider", "400px", startSlider);
     whenNear(".book-figure.interactive", "100px", startPlots);
   });

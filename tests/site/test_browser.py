@@ -66,6 +66,12 @@ return new Promise(done => {
     dispatchEvent(new Event("pointerdown"));
 });
 """
+# A page can be woken before it has shown a frame, as when its address names a heading.
+WAKE_AT_ONCE = """
+document.querySelectorAll("details").forEach(fold => fold.open = true);
+dispatchEvent(new Event("pointerdown"));
+return document.body.scrollHeight;
+"""
 AWAKE = "return arguments[0].checkVisibility({contentVisibilityAuto: true})"
 UNCOVERED = """
 const [box] = arguments, {left, top, bottom} = box.getBoundingClientRect();
@@ -124,6 +130,15 @@ def test_what_is_far_from_view_rests_and_links_still_land_on_their_targets(reade
         assert reader.run(AWAKE, heading)
         assert abs(reader.run("return arguments[0].getBoundingClientRect().top", heading)) < 100
     assert reader.run(BOXES) == pytest.approx(before, abs=1)
+
+
+def test_blocks_that_were_never_shown_keep_their_height_as_they_rest(reader, page_with):
+    reader.open(page_with('"book-figure slider"', 'class="math display"'))
+    reader.settle()
+    height = reader.run(WAKE_AT_ONCE)
+    reader.wait(lambda: reader.all("main.laid-out"))
+    reader.settle(0.3)
+    assert reader.run("return document.body.scrollHeight") == pytest.approx(height, rel=0.01)
 
 
 def test_a_preview_of_a_reference_is_not_cut_off_by_its_paragraph(reader, page_with):

@@ -12,6 +12,8 @@ const styles = element => [null, "::before", "::after"].map(part => {
     if (part && style.content == "none") return "";
     return Array.from(style, name => name.startsWith("--") ? "" : style.getPropertyValue(name));
 }).join();
+// In a block that rests, Firefox does not resolve a grid's columns to pixels.
+document.querySelector("main").classList.remove("laid-out");
 // One element of each kind will do.
 const kind = element => element.tagName + element.getAttribute("class");
 const elements = [...new Map([...document.querySelectorAll("body, body *:not(svg *, math *)")]
