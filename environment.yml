@@ -1,8 +1,8 @@
-# The programs that build the book. The Python packages are in requirements.txt.
+# The programs that build the book, beside the Python that .python-version names.
+# The Python packages are in requirements.txt.
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
   - pip
   - quarto=1.9.38
   - nodejs=26

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PYTHON = (ROOT / ".python-version").read_text(encoding="utf-8").strip()
 # In full, because on Windows it is a script, which a bare name would not find.
 QUARTO = shutil.which("quarto") or "quarto"
 # NODE_PATH leads a staged copy of the book back to the packages of the original.

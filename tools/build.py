@@ -112,6 +112,7 @@ def copy_sources(root: Path, stage: Path) -> None:
         return [name for name in names if name.startswith(".") or name in unwanted]
 
     shutil.copytree(root, stage, ignore=skipped, dirs_exist_ok=True)
+    shutil.copy(root / ".python-version", stage)
 
 
 def _listed(root: Path, page: Path) -> Path:

@@ -10,10 +10,14 @@ import rattler
 import yaml
 from rattler.shell import ActivationVariables, Shell, activate
 
+from tools import PYTHON
+
 
 async def create(specification: Path, prefix: Path) -> None:
     wanted = yaml.safe_load(specification.read_text(encoding="utf-8"))
     packages = wanted["dependencies"] + wanted.get(f"{sys.platform}-dependencies", [])
+    if "pip" in packages:
+        packages.append(f"python={PYTHON}")
     records = await rattler.solve(
         wanted["channels"], packages, virtual_packages=rattler.VirtualPackage.detect()
     )

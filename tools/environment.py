@@ -22,7 +22,8 @@ PIP_INSTALL = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check")
 
 def prepare(*, test_tools: bool, browser: bool, lab: bool) -> None:
     """Install whatever is missing or out of date."""
-    _step("Python, Quarto and Node", BOOK, ["environment.yml"], _install_book_programs)
+    programs = ["environment.yml", ".python-version"]
+    _step("Python, Quarto and Node", BOOK, programs, _install_book_programs)
     _step("Python packages", BOOK, ["requirements.txt", "pyproject.toml"], _install_packages)
     _step("KaTeX and fonts", ROOT / "node_modules", ["package-lock.json"], _install_node_packages)
     if test_tools:
@@ -80,7 +81,7 @@ def _step(what: str, folder: Path, inputs: list[str], install: Callable[[], int]
 
 def _conda_create(specification: str, prefix: Path, *activation_script: Path) -> int:
     shutil.rmtree(prefix, ignore_errors=True)
-    installer = ["--upgrade", "--target", str(INSTALLER), "py-rattler==0.30.0", "PyYAML==6.0.5"]
+    installer = ["--upgrade", "--target", str(INSTALLER), "py-rattler==0.30.2", "PyYAML==6.0.5"]
     create = ["-m", "tools.conda_create", specification, prefix, *activation_script]
     return subprocess.call([sys.executable, *PIP_INSTALL, *installer]) or subprocess.call(
         [sys.executable, *map(str, create)],

@@ -22,6 +22,7 @@ _SHARED_INPUTS = (
     "data/**/*",
     "requirements.txt",
     "environment.yml",
+    ".python-version",
     "_environment",
     "_variables.yml",
 )

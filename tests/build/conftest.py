@@ -14,6 +14,7 @@ import yaml
 from tools import QUARTO, ROOT, book
 
 COPIED = (
+    ".python-version",
     "LICENSE",
     "README.md",
     "_environment",
