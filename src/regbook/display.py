@@ -2,10 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from numbers import Real
+
+import numpy as np
+
+from regbook.scalars import check_count, is_missing
 
 __all__ = ["Markup", "Scientific", "fixed", "literal", "sci", "shorten", "table"]
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_MOST_DIGITS = 30
 
 
 class Markup(str):
@@ -27,20 +34,26 @@ class Scientific(str):
 def fixed(value: float, decimals: int) -> Markup:
     """Round to a number of decimals, with a true minus sign. It works in prose and in math.
 
+    At most 30 decimals. NaN is refused, here and in `sci` and `table`.
+
     >>> from regbook.display import fixed
     >>> print(fixed(-0.1234, 2), fixed(-0.001, 2))
     −0.12 0.00
     """
-    return Markup(f"{value:z.{decimals}f}".replace("-", "−"))
+    text = f"{_number(value):z.{_digits(decimals, 'decimals', least=0)}f}"
+    return Markup(text.replace("-", "−").replace("inf", "∞"))
 
 
 def sci(value: float, digits: int = 2) -> Scientific:
     """Round to significant digits, with a power of ten for what is below 0.01 or above 9999.
 
+    At most 30 digits.
+
     >>> from regbook.display import sci
     >>> print(sci(0.000562), sci(1e-9), sci(0.0316), sci(1234), sep=", ")
     5.6 × 10⁻⁴, 10⁻⁹, 0.032, 1200
     """
+    value, digits = _number(value), _digits(digits, "digits", least=1)
     rounded = f"{value:.{digits - 1}e}"
     mantissa, _, power = rounded.partition("e")
     if not power or -2 <= int(power) <= 3:
@@ -81,8 +94,7 @@ def shorten(text: object, width: int) -> str:
     >>> shorten("temperature at noon", 11)
     'tempe… noon'
     """
-    if width < 1:
-        raise ValueError(f"width is {width}. Give at least 1 character.")
+    width = check_count(width, "width")
     line = " ".join(str(text).split())
     if len(line) <= width:
         return line
@@ -101,16 +113,50 @@ def table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> Markup:
     |:--|--:|
     | oracle | 0.042 |
     """
-    body = [list(row) for row in rows]
-    for row in body:
-        if len(row) != len(header):
-            raise ValueError(f"The header has {len(header)} cells, but this row does not: {row}")
+    body = [_check_row(row, len(header)) for row in rows]
     numeric = [
         j > 0 and all(re.match(r"\**([-−–+<>.∞\d]|$)", str(row[j])) for row in body)
         for j in range(len(header))
     ]
     rule = "|" + "|".join("--:" if is_number else ":--" for is_number in numeric) + "|"
     return Markup("\n".join([_row(header), rule, *map(_row, body)]))
+
+
+def _number(value: object) -> float:
+    if isinstance(value, np.ndarray | np.generic) and not np.ma.is_masked(value) and not value.ndim:
+        value = value.item()
+    if not isinstance(value, Real | Decimal) or is_missing(value):
+        raise ValueError(
+            f"value is {shorten(repr(value), 40)}, which is not a number. "
+            "Check the step that computed it."
+        )
+    return float(value)
+
+
+def _digits(count: int, name: str, least: int) -> int:
+    if check_count(count, name, least) > _MOST_DIGITS:
+        raise ValueError(f"{name} is {count}. The limit is {_MOST_DIGITS}.")
+    return count
+
+
+def _check_row(row: Sequence[object], width: int) -> list[object]:
+    if isinstance(row, str):
+        raise ValueError(
+            f"rows holds the text {row!r}. Give each row as a list of cells; "
+            "those of a pandas table are in its .values."
+        )
+    cells = list(row)
+    if len(cells) != width:
+        raise ValueError(f"The header has {width} cells, but this row does not: {cells}")
+    for cell in cells:
+        # An f-string writes NaN as "nan". A name that is spelled so comes through `literal`.
+        spelled = type(cell) is str and re.fullmatch(r"[-+*\s]*nan[%*\s]*", cell)
+        if spelled or (np.ndim(cell) == 0 and is_missing(cell)):
+            raise ValueError(
+                f"This row has {cell} for a cell: {cells}. "
+                'Check the step that computed it, or give "" for an empty cell.'
+            )
+    return cells
 
 
 def _row(cells: Sequence[object]) -> str:

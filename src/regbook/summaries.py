@@ -1,8 +1,12 @@
-"""The few numbers by which the pages sum up residuals and repeated experiments."""
+"""The few numbers by which the pages sum up residuals and repeated experiments.
+
+Missing and infinite values are refused, never skipped.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from regbook.arrays import as_floats
 from regbook.display import Markup, fixed
 
 __all__ = ["mean_with_se", "rms", "standard_error"]
@@ -17,7 +21,8 @@ def rms(values: ArrayLike, axis: Axis = None) -> NDArray[np.float64]:
     >>> print(rms([1, -7]))
     5.0
     """
-    return np.sqrt(np.mean(np.square(np.asarray(values, dtype=float)), axis=axis))
+    scaled, unit = _in_own_unit(as_floats(values, "values"), axis)
+    return unit * np.sqrt(np.mean(np.square(scaled), axis=axis))
 
 
 def standard_error(repeats: ArrayLike) -> NDArray[np.float64]:
@@ -27,10 +32,11 @@ def standard_error(repeats: ArrayLike) -> NDArray[np.float64]:
     >>> print(standard_error([[1, 10], [3, 30]]))
     [ 1. 10.]
     """
-    values = np.atleast_1d(np.asarray(repeats, dtype=float))
+    values = np.atleast_1d(as_floats(repeats, "repeats"))
     if len(values) < 2:
         raise ValueError(f"A standard error needs at least 2 repeats, and there are {len(values)}.")
-    return np.std(values, axis=0, ddof=1) / np.sqrt(len(values))
+    scaled, unit = _in_own_unit(values, axis=0)
+    return unit * np.std(scaled, axis=0, ddof=1) / np.sqrt(len(values))
 
 
 def mean_with_se(repeats: ArrayLike, decimals: int) -> Markup:
@@ -40,8 +46,16 @@ def mean_with_se(repeats: ArrayLike, decimals: int) -> Markup:
     >>> print(mean_with_se([1, 3], 1))
     2.0\u00a0±\u00a01.0
     """
-    values = np.asarray(repeats, dtype=float)
+    values = as_floats(repeats, "repeats")
     if values.ndim != 1:
         raise ValueError(f"repeats has shape {values.shape}. Give one number for each repeat.")
     se = float(standard_error(values))
     return Markup(f"{fixed(values.mean(), decimals)}\u00a0±\u00a0{fixed(se, decimals)}")
+
+
+def _in_own_unit(
+    values: NDArray[np.float64], axis: Axis
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Divide by a power of two, which is exact, so that the squares neither overflow nor vanish."""
+    unit = np.ldexp(0.5, np.frexp(np.abs(values).max(axis=axis, keepdims=True))[1])
+    return values / unit, np.squeeze(unit, axis)
