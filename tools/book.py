@@ -27,6 +27,8 @@ LABEL_KINDS = {
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
         content = yaml.safe_load(path.read_bytes()) or {}
+    except FileNotFoundError:
+        raise BuildError(f"{path.name} is missing. Get it back from the book's source.") from None
     except yaml.YAMLError as error:
         raise BuildError(f"{path.name} is not valid YAML: {error}") from None
     if not isinstance(content, dict):
@@ -36,19 +38,33 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 def pages(root: Path) -> list[Path]:
     """Return the pages that `_quarto.yml` lists, in order, relative to `root`."""
-    book = read_yaml(root / "_quarto.yml")["book"]
-    listed = list(_flatten(book["chapters"] + book.get("appendices", [])))
+    book = read_yaml(root / "_quarto.yml").get("book")
+    book = book if isinstance(book, dict) else {}
+    listed = list(_flatten(book.get("chapters"), "`chapters` under `book`"))
+    if "appendices" in book:
+        listed += _flatten(book["appendices"], "`appendices`")
     for page in listed:
         if not (root / page).is_file():
             raise BuildError(f"_quarto.yml lists {page.as_posix()}, but there is no such file.")
     return listed
 
 
-def _flatten(entries: list[Any]) -> Iterator[Path]:
+def _flatten(entries: object, owner: str) -> Iterator[Path]:
+    if not isinstance(entries, list):
+        raise BuildError(
+            f"_quarto.yml: {owner} has no list of pages. "
+            "List each on a line such as `- notes/page.qmd`, or delete what is left of it."
+        )
     for entry in entries:
-        if isinstance(entry, str):
-            yield Path(entry)
-        elif "chapters" in entry:
-            yield from _flatten(entry["chapters"])
-        else:
-            yield Path(entry.get("file") or entry["href"])
+        match entry:
+            case str(name) | {"file": str(name)} | {"href": str(name)}:
+                yield Path(name)
+            case {"part": str(title)}:
+                yield from _flatten(entry.get("chapters"), f"the part “{title}”")
+            case {"part": _}:
+                raise BuildError("_quarto.yml: a `part:` has no title. Give it one, in quotes.")
+            case _:
+                raise BuildError(
+                    f"_quarto.yml: {owner} has an entry that is neither a page nor a part: "
+                    f"`- {entry or ''}`. Mend it, or delete it."
+                )

@@ -5,22 +5,34 @@ import re
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Event, Timer
 
+import psutil
 from filelock import FileLock, Timeout
 
-from tools import FAULTS_HEADING, OWN_NOTEBOOKS, QUARTO, ROOT, BuildError, arguments, book, freeze
+from tools import (
+    FAULTS_HEADING,
+    QUARTO,
+    ROOT,
+    BuildError,
+    arguments,
+    book,
+    course,
+    editions,
+    freeze,
+)
+from tools.sources import copy_sources
 
+PREVIEW_STAGE = ".build/preview"
 _SITE, _INSTRUCTORS_SITE = "_book", "_instructor"
 _RESULTS = ("_freeze", _SITE, _INSTRUCTORS_SITE)
-_NOT_SOURCES = {*_RESULTS, OWN_NOTEBOOKS, "benchmarks", "node_modules", "site_libs", "tests"}
-# A stage keeps these between builds, so that mending one page does not execute the others again.
-_KEPT = {"_freeze", ".quarto"}
-# A change to these reaches every page: it may withdraw a solution, or a whole page.
-_SETTINGS = ("course.yml", "_quarto.yml")
 # The line with which Quarto begins each page.
 PROGRESS = re.compile(r"\[ *\d+/\d+\] (.+\.qmd)")
+# The lines after which a cell starts. An empty line follows a page's last cell.
+_EXECUTING = re.compile(r"Executing '(.+)\.quarto_ipynb|Cell (\d+)/\d+:")
 
 
 @dataclass(frozen=True)
@@ -41,6 +53,7 @@ def build(root: Path, options: Options) -> None:
     try:
         with FileLock(work / "lock", timeout=0):
             _restore(root, work)
+            editions.discard_if_withdrawn(root, root / _SITE)
             stage = work / ("instructor" if options.instructor else "stage")
             render(root, stage, options)
             _swap_in({"_freeze": stage / "_freeze", options.site: stage / _SITE}, root, work)
@@ -51,11 +64,8 @@ def build(root: Path, options: Options) -> None:
 def render(root: Path, stage: Path, options: Options) -> None:
     """Copy the book into `stage` and render it there. Nothing else in `root` changes."""
     page = _listed(root, options.page) if options.page else None
-    settings = b"\n".join((root / name).read_bytes() for name in _SETTINGS)
-    built_with = stage / ".quarto/built-with"
-    same_settings = built_with.exists() and built_with.read_bytes() == settings
-    if page and not (same_settings and (root / options.site).exists()):
-        print("A page needs a site that was built with the same settings, so this build is whole.")
+    if page and not editions.is_current(root, root / options.site, instructor=options.instructor):
+        print("A page needs a site with the same settings and solutions, so this build is whole.")
         page = None
     copy_sources(root, stage)
     if options.fresh and not page:
@@ -63,56 +73,72 @@ def render(root: Path, stage: Path, options: Options) -> None:
             shutil.rmtree(stage / freezer, ignore_errors=True)
     else:
         freeze.adopt(root, stage)
+        freeze.adopt_missing(root / PREVIEW_STAGE, stage)
     if page:
         shutil.copytree(root / options.site, stage / _SITE)
 
-    _quarto_render(stage, [page.as_posix()] if page else [], options)
-    built_with.write_bytes(settings)
+    switches = ["INSTRUCTOR"] * options.instructor + ["NO_PDF"] * (not options.pdf)
+    run_quarto(stage, ["render", page.as_posix()] if page else ["render"], *switches)
 
 
-def _quarto_render(stage: Path, pages: list[str], options: Options) -> None:
-    """Run Quarto, following its progress so that a failure can name the page."""
-    variables = {
-        "PYTHONPATH": str(stage / "src"),
-        "NODE_PATH": str(ROOT / "node_modules"),
-        "BOOK_INSTRUCTOR": "1" * options.instructor,
-        "BOOK_NO_PDF": "1" * (not options.pdf),
-    }
-    current = "".join(pages)
+def run_quarto(stage: Path, words: list[str], *switches: str) -> None:
+    """Run Quarto, following its progress so as to name a page that fails, and end one that hangs.
+
+    Each switch sets a variable for the steps of the render: `NO_PDF` sets `BOOK_NO_PDF`.
+    """
+    variables = {"PYTHONPATH": str(stage / "src"), "NODE_PATH": str(ROOT / "node_modules")}
+    for switch in ("INSTRUCTOR", "NO_PDF", "PREVIEW"):
+        variables[f"BOOK_{switch}"] = "1" * (switch in switches)
+    limit = course.read(stage).seconds_per_cell
+    current, cell = "".join(word for word in words if word.endswith(".qmd")), 0
     with subprocess.Popen(
-        [QUARTO, "render", *pages],
+        [QUARTO, *words],
         cwd=stage,
         env=os.environ | variables,
         stderr=subprocess.PIPE,
         encoding="utf-8",
         errors="replace",
     ) as quarto:
-        for line in quarto.stderr or ():
-            print(line, end="", file=sys.stderr, flush=True)
-            if progress := PROGRESS.search(line):
-                current = progress[1]
-            elif line.startswith(FAULTS_HEADING):
-                current = ""
-    if quarto.returncode:
-        where = f" in {current}" if current else ""
+        overdue = Event()
+        timer = Timer(limit, overdue.set)
+        try:
+            for line in quarto.stderr or ():
+                print(line, end="", file=sys.stderr, flush=True)
+                if progress := PROGRESS.search(line):
+                    current = progress[1]
+                elif line.startswith(FAULTS_HEADING) or "Watching files" in line:
+                    current = ""
+                if (executing := _EXECUTING.search(line)) or progress or not line.strip():
+                    timer.cancel()
+                if executing and not overdue.is_set():
+                    cell = int(executing[2] or 0) + 1
+                    timer = Timer(limit, _end, [quarto.pid, overdue])
+                    timer.start()
+        except KeyboardInterrupt:
+            _end(quarto.pid, Event())
+            raise
+        finally:
+            timer.cancel()
+    where = f" in {current}" if current else ""
+    if overdue.is_set():
         raise BuildError(
-            f"The build failed{where}; the cause is above. "
-            f"{options.site} and _freeze are unchanged."
+            f"\nCell {cell}{where}, or a value in the prose before it, ran for over {limit} "
+            "seconds. If it needs longer, raise `seconds_per_cell` in course.yml."
+        )
+    if quarto.returncode:
+        raise BuildError(
+            f"The build failed{where}; the cause is above. No site was written, nor _freeze."
         )
 
 
-def copy_sources(root: Path, stage: Path) -> None:
-    stage.mkdir(parents=True, exist_ok=True)
-    for old in stage.iterdir():
-        if old.name not in _KEPT:
-            shutil.rmtree(old) if old.is_dir() else old.unlink()
-
-    def skipped(folder: str, names: list[str]) -> list[str]:
-        unwanted = _NOT_SOURCES if Path(folder) == root else ()
-        return [name for name in names if name.startswith(".") or name in unwanted]
-
-    shutil.copytree(root, stage, ignore=skipped, dirs_exist_ok=True)
-    shutil.copy(root / ".python-version", stage)
+def _end(pid: int, ended: Event) -> None:
+    """End a process and all that it started: a kernel that hangs would outlive Quarto."""
+    ended.set()
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
 def _listed(root: Path, page: Path) -> Path:

@@ -13,7 +13,10 @@ from tools import BuildError
 
 ASSIGNMENTS = "assignments"
 SITE_BRANCH = "gh-pages"
-_LARGEST_SEED = 2**32 - 1
+_WHOLE_NUMBERS = {"seed": (0, 2**32 - 1), "seconds_per_cell": (1, 10**6)}
+_FREE_TEXTS = ("title", "term", "instructor")
+# What YAML takes for a comment, and a person may not: `#2`, `# 2`. Two spaces settle the second.
+_DOUBTFUL_COMMENT = re.compile(r"[ \t]+#[^\s#]| # \d")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,7 @@ class Course:
     site: str = ""
     seed: int = 0
     released: tuple[str, ...] = ()
+    seconds_per_cell: int = 1200
 
     @property
     def published_to(self) -> str:
@@ -60,17 +64,21 @@ def read(root: Path) -> Course:
     given: dict[str, Any] = {key: text for key, text in texts.items() if text}
     for key in given.keys() & {"repository", "site_repository", "site"}:
         given[key] = _address(key, given[key])
-    if "seed" in given:
-        given["seed"] = _seed(given["seed"])
+    for key in given.keys() & _WHOLE_NUMBERS:
+        given[key] = _whole_number(key, given[key])
     if "released" in nodes:
         given["released"] = _released(nodes["released"], root / ASSIGNMENTS)
     return Course(**given)
 
 
+def is_instructors_edition() -> bool:
+    return bool(os.environ.get("BOOK_INSTRUCTOR"))
+
+
 def edition(root: Path) -> Course:
     """Return the settings of the edition that is being rendered."""
     course = read(root)
-    if not os.environ.get("BOOK_INSTRUCTOR"):
+    if not is_instructors_edition():
         return course
     # It has no addresses, since they would lead to the students' edition.
     everything = _assignments(root / ASSIGNMENTS)
@@ -83,9 +91,20 @@ def _mistake(key: str, cause: str) -> BuildError:
     return BuildError(f"course.yml: `{key}` {cause}.")
 
 
+def _content(path: Path) -> bytes:
+    """No file means no settings, unless there is a sign that some were meant."""
+    if path.is_file():
+        return path.read_bytes()
+    if path.is_symlink():
+        raise BuildError(f"course.yml is a link to {path.readlink()}, which is missing.")
+    if misnamed := next(path.parent.glob("[Cc]ourse.y*ml*"), None):
+        raise BuildError(f"There is no file course.yml. If {misnamed.name} is meant, rename it.")
+    return b""
+
+
 def _nodes(path: Path) -> dict[str, yaml.Node]:
     """Return each setting as it was typed: YAML would turn No into False, and 010 into 8."""
-    content = path.read_bytes()
+    content = _content(path)
     try:
         document = yaml.compose(content)
     except yaml.MarkedYAMLError as error:
@@ -113,13 +132,29 @@ def _nodes(path: Path) -> dict[str, yaml.Node]:
 def _text(key: str, node: yaml.Node) -> str:
     if not isinstance(node, yaml.ScalarNode):
         raise _mistake(key, "should be one line of text. Put it in quotes")
+    source = str(node.start_mark.buffer)
+    rest = source[node.end_mark.pointer :]
+    if key in _FREE_TEXTS and not node.style and _DOUBTFUL_COMMENT.match(rest):
+        raise _mistake(
+            key,
+            "would end at its #. If that is part of the text, put the whole text in quotes. "
+            "If it begins a comment, put two spaces before it and one after",
+        )
+    if source.startswith(("&", "!"), node.start_mark.pointer) and key in _FREE_TEXTS:
+        raise _mistake(key, "would lose its first word. Put the whole text in quotes")
     return "" if node.tag.endswith(":null") else " ".join(node.value.split())
 
 
 def _address(key: str, text: str) -> str:
     if not re.match(r"https?://[\w.-]+(:\d+)?(/|$)", text):
         # The text is not repeated, as it may hold a password.
-        raise _mistake(key, "should start with https:// and a host, with no name or password")
+        cause = "should start with https:// and a host, with no name or password"
+        if key != "site":
+            cause += (
+                ". For a folder, a remote or an SSH address, leave it empty and run "
+                "`python run.py publish --to ADDRESS`"
+            )
+        raise _mistake(key, cause)
     address = quote(text.rstrip("/"), safe=":/%~+")
     if key == "site":
         return address.removesuffix("/index.html")
@@ -128,9 +163,10 @@ def _address(key: str, text: str) -> str:
     return address.removesuffix(".git")
 
 
-def _seed(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,10}", text) or int(text) > _LARGEST_SEED:
-        raise _mistake("seed", f"should be a whole number from 0 to {_LARGEST_SEED}, not {text}")
+def _whole_number(key: str, text: str) -> int:
+    least, most = _WHOLE_NUMBERS[key]
+    if not re.fullmatch(r"[0-9]{1,10}", text) or not least <= int(text) <= most:
+        raise _mistake(key, f"should be a whole number from {least} to {most}, not {text}")
     return int(text)
 
 

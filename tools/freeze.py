@@ -49,10 +49,14 @@ def adopt(root: Path, stage: Path) -> None:
     shutil.rmtree(stage / ".quarto/_freeze", ignore_errors=True)
     better_in_stage = set(out_of_date(root)) - set(out_of_date(stage))
     for page in set(_stamped_pages(root)) - better_in_stage:
-        _drop(stage, page)
-        if _folder(root, page).exists():
-            shutil.copytree(_folder(root, page), _folder(stage, page))
-            shutil.copy(_stamp_file(root, page), _stamp_file(stage, page))
+        _copy(root, stage, page)
+
+
+def adopt_missing(other: Path, stage: Path) -> None:
+    """Give a stage the results that it lacks, if another stage has them for the same inputs."""
+    for page, stamp in _stamps(stage, out_of_date(stage)):
+        if _is_current(other, page, stamp):
+            _copy(other, stage, page)
 
 
 def tidy(root: Path) -> None:
@@ -100,6 +104,13 @@ def _drop(root: Path, page: Path) -> None:
     for freezer in FREEZERS:
         shutil.rmtree(root / freezer / page.with_suffix(""), ignore_errors=True)
     _stamp_file(root, page).unlink(missing_ok=True)
+
+
+def _copy(root: Path, stage: Path, page: Path) -> None:
+    _drop(stage, page)
+    if _folder(root, page).exists():
+        shutil.copytree(_folder(root, page), _folder(stage, page))
+        shutil.copy(_stamp_file(root, page), _stamp_file(stage, page))
 
 
 def _is_current(root: Path, page: Path, stamp: bytes) -> bool:

@@ -31,8 +31,9 @@ def finish(root: Path, site: Path, outputs: list[Path]) -> list[str]:
     pages = [page for page in pages if not page.finished]
     faults = [f"{page.source}: {fault}" for page in pages for fault in checks.faults(page)]
     for page in pages:
-        if settings.withholds(page.source):
-            withheld.remove_traces(page)
+        withheld.remove_traces(root, page, settings)
+        faults += [f"{page.source}: {fault}" for fault in withheld.faults(page, settings)]
+    faults += withheld.copied_sources(site, settings)
     _list_omitted(pages)
     whole = os.environ.get("QUARTO_PROJECT_RENDER_ALL")
     if whole and not faults and not os.environ.get("BOOK_NO_PDF"):
@@ -92,4 +93,4 @@ if __name__ == "__main__":
     if faults:
         print(FAULTS_HEADING, *dict.fromkeys(faults), sep="\n  ", file=sys.stderr)
         # A preview stays up, so that the author can see the fault and mend it.
-        sys.exit(0 if "BOOK_PREVIEW" in os.environ else 1)
+        sys.exit(0 if os.environ.get("BOOK_PREVIEW") else 1)

@@ -25,7 +25,7 @@ def destination(root: Path, given: str | None) -> str:
 
 
 def push(site: Path, address: str) -> None:
-    """Replace the branch by one commit, so that no withdrawn solution stays in its history."""
+    """Replace the branch by one commit, with no history. A host may still keep the old one."""
     with TemporaryDirectory() as folder:
 
         def git(*words: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tools import book, freeze
+from tools import book, markup
 
 _LABEL = re.compile(rf"(?:\{{[^{{}}\n]*#|#\| label: *)(({'|'.join(book.LABEL_KINDS)})-[\w-]+)")
 _TITLE = re.compile(r"(?m)^(?:# |title: *)([^{\r\n]+)(?:\{[^}]*#([\w-]+))?")
@@ -14,7 +14,7 @@ def pages(root: Path) -> list[Path]:
         path.relative_to(root) for depth in range(3) for path in root.glob("*/" * depth + "*.qmd")
     )
     sources = {page for page in found if not any(part[0] in "._" for part in page.parts)}
-    return sorted(sources - set(book.pages(root)))
+    return sorted(page for page in sources - set(book.pages(root)) if (root / page).is_file())
 
 
 def labels(root: Path) -> dict[str, str]:
@@ -35,5 +35,4 @@ def labels(root: Path) -> dict[str, str]:
 
 
 def _text(root: Path, page: Path) -> str:
-    sources = freeze.with_includes(root, root / page)
-    return "\n".join(source.read_text("utf-8-sig", errors="replace") for source in sources)
+    return "\n".join(markup.sources(root, page).values())

@@ -22,6 +22,7 @@ COPIED = (
     "references.bib",
     "references.qmd",
     "requirements.txt",
+    "requirements-lab.txt",
 )
 
 EXECUTED = """# Computed {#sec-computed}
@@ -92,16 +93,16 @@ class TinyBook:
     def build(self, *page, **flags):
         return self._finish(self.start_build(*page, flags=flags))
 
-    def start_preview(self, port):
+    def start_preview(self, port, **popen):
         options = ["preview", "--no-browser", "--port", str(port)]
-        return self._start_inside([sys.executable, "-m", "tools.preview", *options])
+        return self._start_inside([sys.executable, "-m", "tools.preview", *options], **popen)
 
-    def quarto_render(self):
-        return self._finish(self._start_inside([QUARTO, "render"]))
+    def quarto_render(self, *page):
+        return self._finish(self._start_inside([QUARTO, "render", *page]))
 
-    def _start_inside(self, command):
+    def _start_inside(self, command, **popen):
         paths = {"NODE_PATH": str(ROOT / "node_modules"), "PYTHONPATH": str(self.root / "src")}
-        return self._start(command, self.root, os.environ | paths)
+        return self._start(command, self.root, os.environ | paths, **popen)
 
     def results(self, folders=("_book", "_freeze")):
         files = (path for folder in folders for path in (self.root / folder).rglob("*"))

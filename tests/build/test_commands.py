@@ -1,14 +1,19 @@
 """Building one page, previewing, the addresses in course.yml, and the workflow."""
 
+import os
+import signal
 import socket
 import subprocess
+import sys
 import time
 from urllib.error import URLError
 from urllib.request import urlopen
 
 import psutil
+import pytest
 
-from tools import ROOT, environment
+from tools import ROOT
+from tools.setup import environment
 
 
 def test_one_page_is_built_alone(tiny):
@@ -44,27 +49,55 @@ def served(address, text, process):
             with urlopen(address) as response:
                 if text in (page := response.read().decode()) and "data-finished" in page:
                     return page
-        except (URLError, ConnectionError):
+        except URLError, ConnectionError:
             pass
         time.sleep(0.3)
     raise AssertionError(f"{address} never showed {text!r}")
 
 
-def test_preview_renders_a_page_when_it_is_saved(tiny):
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    address = f"http://127.0.0.1:{port}/pages/prose.html"
+        return probe.getsockname()[1]
+
+
+def test_preview_renders_a_page_when_it_is_saved_and_a_build_reuses_its_results(tiny):
+    before, port = tiny.results(), free_port()
+    address = f"http://127.0.0.1:{port}/pages"
     with tiny.start_preview(port) as process:
         try:
-            served(address, "See ", process)
+            served(f"{address}/prose.html", "See ", process)
             tiny.append("pages/prose.qmd", "A new sentence, $y^2$.")
-            page = served(address, "A new sentence", process)
+            page = served(f"{address}/prose.html", "A new sentence", process)
+            tiny.append("pages/computed.qmd", "Twice that is `{python} 2 * answer`.")
+            served(f"{address}/computed.html", "Twice that is 84", process)
         finally:
             for child in psutil.Process(process.pid).children(recursive=True):
                 child.kill()
-        assert "Executing" not in process.stdout.read()
+        assert "Executing" not in process.stdout.read().partition("Watching files")[0]
     assert 'class="katex"' in page
     assert 'href="computed.html#fig-line"' in page
+    assert tiny.results() == before
+
+    assert "Executing" not in tiny.build("pages/computed.qmd").stdout
+    assert "Twice that is 84" in tiny.read("_book/pages/computed.html")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
+def test_a_preview_that_is_interrupted_in_its_first_render_changes_nothing(tiny):
+    def files():
+        paths = (path for path in tiny.root.rglob("*") if path.is_file())
+        return {p: p.read_bytes() for p in paths if not {".build", "__pycache__"} & set(p.parts)}
+
+    tiny.append("pages/computed.qmd", "```{python}\nimport time\ntime.sleep(600)\n```")
+    before = files()
+    with tiny.start_preview(free_port(), start_new_session=True) as process:
+        assert any("Cell 2/3" in line for line in process.stdout)
+        started = psutil.Process(process.pid).children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)
+    assert process.returncode == 0
+    assert files() == before
+    _, alive = psutil.wait_procs(started, timeout=5)
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in alive)
 
 
 def test_the_workflows_pass_actionlint():

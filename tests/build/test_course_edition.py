@@ -21,6 +21,39 @@ code-tools: true
 
 # Homework {#sec-homework}
 
+<!-- SECRETCOMMENT -->
+
+A sentence <!-- SECRETCOMMENT --> and a formula, $$
+x = 50\\% + y % SECRETCOMMENT
+$$
+
+::: {.hidden}
+SECRETCOMMENT
+:::
+
+::: {.callout-note .column-margin}
+Quarto's own classes build.
+:::
+
+::: solution
+SECRETBARE
+:::
+
+::: {#sol-labelled}
+SECRETLABELLED
+:::
+
+::: {.callout-tip .solution}
+SECRETCALLOUT
+:::
+
+<div class="solution">SECRETHTML</div>
+
+```{python}
+#| classes: solution
+print("SECRETCELL")
+```
+
 ```{python}
 import matplotlib.pyplot as plt
 
@@ -60,12 +93,31 @@ slider(draw, [0, 1], start=0, label="value", alt="SECRETALT")
 plt.plot([0, 1])
 plt.show()
 ```
+
+::: {.marking}
+SECRETMARKING
+:::
 :::
 :::
 
 [^note]: SECRETNOTE
 """
-SECRETS = {"PROSE", "MATH", "VALUE", "CODE", "OUTPUT", "FRAME", "ALT", "NOTE"}
+PROSE = """---
+code-tools: true
+---
+
+# Prose
+
+Do [the homework](../assignments/homework.qmd).
+
+::: {.marking}
+SECRETELSEWHERE
+:::
+"""
+SOLUTIONS = {"PROSE", "MATH", "VALUE", "CODE", "OUTPUT", "FRAME", "ALT", "NOTE"}
+SOLUTIONS |= {"BARE", "LABELLED", "CALLOUT", "HTML", "CELL"}
+MARKING = {"MARKING", "ELSEWHERE"}
+SECRETS = SOLUTIONS | MARKING | {"COMMENT"}
 
 
 def set_pages(tiny, *pages):
@@ -105,14 +157,14 @@ def test_solutions_are_nowhere_until_they_are_released(tiny):
     site, page = tiny.root / "_book", "assignments/homework.qmd"
     tiny.write(page, ASSIGNMENT)
     shutil.copy(ROOT / "assignments/_seed.qmd", tiny.root / "assignments")
-    tiny.write("pages/prose.qmd", f"# Prose\n\nDo [the homework](../{page}).\n")
+    tiny.write("pages/prose.qmd", PROSE)
     tiny.write("course.yml", "repository: https://github.com/a/b\nseed: 21\n")
     set_pages(tiny, "pages/prose.qmd", page)
 
     build(tiny, instructor=True, pdf=True)
-    assert secrets(tiny.root / "_instructor") == SECRETS
+    assert secrets(tiny.root / "_instructor") >= SOLUTIONS | MARKING
     for kind in ("search.json", "*.ipynb", "*.zip", "*.pdf"):
-        assert "PROSE" in secrets(tiny.root / "_instructor", kind)
+        assert secrets(tiny.root / "_instructor", kind) >= {"PROSE", "MARKING"}
     assert list((tiny.root / "_instructor/assignments").rglob("*.png"))
     assert not (site / "assignments").exists()
 
@@ -122,6 +174,7 @@ def test_solutions_are_nowhere_until_they_are_released(tiny):
     assert not list((site / "assignments").rglob("*.png"))
     html = tiny.read("_book/assignments/homework.html")
     assert "Twice the seed is 42" in html
+    assert "x = 50\\% + y" in html
     assert "Source</a>" not in html
     assert "ref-stone1974" not in tiny.read("_book/references.html")
     assert '"seed = 21"' in tiny.read("_book/assignments/homework.ipynb")
@@ -129,11 +182,12 @@ def test_solutions_are_nowhere_until_they_are_released(tiny):
     tiny.write("course.yml", "seed: 22\nreleased: [homework]\n")
     assert freeze.out_of_date(tiny.root) == [Path(page)]
     build(tiny)
-    assert secrets(site) == SECRETS
+    assert secrets(site) - {"COMMENT"} == SOLUTIONS
     assert "Twice the seed is 44" in tiny.read("_book/assignments/homework.html")
 
     # Withdrawing them takes effect even if another page alone is asked for.
     tiny.write("course.yml", "seed: 22\n")
+    assert "_book holds solutions that are now withheld" in tiny.quarto_render("index.qmd").stdout
     build(tiny, "pages/prose.qmd")
     assert secrets(site) == set()
 
@@ -141,6 +195,23 @@ def test_solutions_are_nowhere_until_they_are_released(tiny):
     set_pages(tiny, "pages/prose.qmd")
     build(tiny)
     assert secrets(site) == set()
+
+
+def test_what_would_publish_a_solution_fails_the_build(tiny):
+    page = "assignments/homework.qmd"
+    set_pages(tiny, page)
+    before = tiny.results()
+    tiny.write(page, "# Homework\n\n::: {.solutions}\nFour.\n:::\n\n::: {.key}\nFive.\n:::\n")
+    output = tiny.build().stdout
+    assert f"{page}: line 3: `solutions` here hides nothing" in output
+    assert f"{page}: line 7: neither the book nor Quarto knows the class `key`" in output
+
+    indented = "    ::: {.solution}\n    Four.\n    :::\n"
+    tiny.write(page, f"---\nresources: ['*.qmd']\n---\n\n# Homework\n\n{indented}")
+    output = tiny.build().stdout
+    assert "solution` is shown as code" in output
+    assert f"{page}: this source would be published" in output
+    assert tiny.results() == before
 
 
 def test_references_to_a_dropped_page_become_words_and_are_listed(tiny):

@@ -78,6 +78,15 @@ def test_a_fault_in_a_page(tiny, text, causes):
         assert cause in report
 
 
+def test_a_cell_that_hangs(tiny):
+    tiny.write("course.yml", "seconds_per_cell: 5")
+    slow = [cell("import time\ntime.sleep(2)")] * 3  # The limit is each cell's, not the page's.
+    tiny.write("pages/computed.qmd", "\n\n".join(["# Slow", *slow, cell("while True: pass")]))
+    output = assert_fails_harmlessly(tiny)
+    assert "Cell 4 in pages/computed.qmd" in output
+    assert "over 5 seconds. If it needs longer, raise `seconds_per_cell`" in output
+
+
 def test_a_question_with_no_right_answer(tiny):
     tiny.append("pages/prose.qmd", "::: {.question}\nWhy?\n\n- [ ] So.\n\n  Because.\n:::")
     assert 'prose.qmd: the question "Why?" has no option marked' in assert_fails_harmlessly(tiny)

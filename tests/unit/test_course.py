@@ -62,6 +62,15 @@ def test_only_the_named_solutions_are_released(read, text):
         ("site_repository: https://me:secret@github.com/a/b", "`site_repository` .* password"),
         ("repository: https://github.com/a/b/tree/main", "`repository` should be .*OWNER/NAME"),
         ("site: a.org", "`site` should start with https://"),
+        ("site_repository: ../site.git", "`site_repository` .* publish --to"),
+        (r"site_repository: C:\site", "`site_repository` .* publish --to"),
+        ("term: Fall #2 2027", "`term` would end at its #"),
+        ("term: Fall # 2", "`term` would end at its #"),
+        ("seed: 1\ntitle: #1 in regression", "`title` would end at its #"),
+        ("instructor: Ada  #todo", "`instructor` would end at its #"),
+        ("title: &more statistics", "`title` would lose its first word"),
+        ("title: !Kung statistics", "`title` would lose its first word"),
+        ("seconds_per_cell: 0", "`seconds_per_cell` should be a whole number from 1"),
         ("just words", "`key: value`"),
     ],
 )
@@ -69,6 +78,34 @@ def test_a_mistake_names_its_key(read, text, message):
     with pytest.raises(BuildError, match=message) as raised:
         read(text)
     assert "secret" not in str(raised.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    ("line", "term"),
+    [
+        ('term: "Fall #2 2027"', "Fall #2 2027"),
+        ('term: "Fall #2" #2 of 3', "Fall #2"),
+        ("term: Fall  # 2 2027", "Fall"),
+        ("term: Fall # change it each year", "Fall"),
+        ("term: # to come", ""),
+        ("term: Fall\n#term: Spring", "Fall"),
+        ("term: C# & more!", "C# & more!"),
+    ],
+)
+def test_comments_and_quoted_signs_are_told_apart(read, line, term, encoding):
+    text = f"# é\n{line}\nseed: 5 #7\nreleased: [sparse] #, surface\n"
+    assert read(text, encoding, "\r\n") == Course(term=term, seed=5, released=("sparse",))
+
+
+def test_no_file_means_no_settings_unless_some_were_meant(tmp_path, monkeypatch):
+    monkeypatch.delenv("BOOK_REPOSITORY", raising=False)
+    assert course.read(tmp_path) == Course()
+    (tmp_path / "course.yaml").write_bytes(b"seed: 3")
+    with pytest.raises(BuildError, match=r"If course\.yaml is meant, rename it"):
+        course.read(tmp_path)
+    (tmp_path / "course.yaml").rename(tmp_path / "course.yml")
+    assert course.read(tmp_path).seed == 3
 
 
 def test_an_old_windows_encoding_is_named(read):
