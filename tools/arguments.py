@@ -17,7 +17,9 @@ def parse() -> argparse.Namespace:
     )
 
     test = commands.add_parser("test", help="check the code, the site and the notebooks")
-    test.add_argument("--quick", action="store_true", help="stop after the unit tests")
+    depth = test.add_mutually_exclusive_group()
+    depth.add_argument("--quick", action="store_true", help="stop after the unit tests")
+    depth.add_argument("--full", action="store_true", help="add what is too slow for each push")
 
     preview = commands.add_parser("preview", help="serve the site; render a page when it is saved")
     lab = commands.add_parser("lab", help="open JupyterLab on your own copy of the notebooks")

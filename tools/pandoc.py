@@ -12,6 +12,6 @@ def convert(html: str, to: str, *options: str) -> str:
     with TemporaryDirectory() as folder:
         source, result = Path(folder, "source.html"), Path(folder, "result")
         source.write_text(html, encoding="utf-8")
-        command = [QUARTO, "pandoc", str(source), f"--to={to}", "--wrap=none", *options]
-        subprocess.run([*command, f"--output={result}"], check=True)
+        command = [QUARTO, "pandoc", source.name, f"--to={to}", "--wrap=none", *options]
+        subprocess.run([*command, f"--output={result.name}"], cwd=folder, check=True)
         return result.read_text(encoding="utf-8")

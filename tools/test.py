@@ -20,7 +20,7 @@ def pytest(*targets: str) -> None:
     run("pytest", "--quiet", "--numprocesses=auto", "--maxprocesses=4", *targets)
 
 
-def test(*, quick: bool) -> None:
+def test(*, quick: bool, full: bool) -> None:
     run("ruff", "check")
     run("ruff", "format", "--check", "--exclude=*.md")
     run("tools.lint_pages")
@@ -34,11 +34,12 @@ def test(*, quick: bool) -> None:
             "Run `python run.py build`, and commit _freeze."
         )
     build.render(ROOT, STAGE, build.Options(fresh=True))
-    pytest("tests/site", "tests/build")
+    pytest("tests/site", "tests/build", *["--full"] * full)
 
 
 if __name__ == "__main__":
+    options = arguments.parse()
     try:
-        test(quick=arguments.parse().quick)
+        test(quick=options.quick, full=options.full)
     except BuildError as error:
         sys.exit(str(error))

@@ -13,7 +13,8 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
-from tools import ROOT, book, environment, freeze, test
+from tools import ROOT, book, freeze, test
+from tools.setup import environment
 
 SUB_PATH = re.compile(r"/\w+/course/")
 # The browser refuses, and reports, any request to another host.

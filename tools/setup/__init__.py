@@ -1,0 +1,1 @@
+"""Make the environments that the book and its notebooks run in, from the standard library alone."""
