@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 from tools import OWN_NOTEBOOKS, ROOT, BuildError, arguments, build
+from tools.setup import laptop
 from tools.site.archive import ARCHIVE
 
 
@@ -29,9 +30,8 @@ if __name__ == "__main__":
             build.build(ROOT, build.Options(pdf=False))
         if kept := hand_out(archive, folder):
             print(f"Kept your version of {', '.join(kept)}. Rename one to get the book's again.")
-        command = [sys.executable, "-m", "jupyterlab", f"--port={options.port}"]
-        command += ["--no-browser"] * options.no_browser
-        sys.exit(subprocess.call(command, cwd=folder))
+        flags = [f"--port={options.port}", *["--no-browser"] * options.no_browser]
+        sys.exit(subprocess.call(laptop.lab_command(sys.executable, flags), cwd=folder))
     except BuildError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -3,34 +3,46 @@
 import re
 import zipfile
 from pathlib import Path
+from urllib.parse import unquote
 
 import nbformat
 
+from tools.setup.laptop import START
+from tools.site import contents
+
 ARCHIVE = "notebooks.zip"
 
-_LINK_TO_PAGE = re.compile(r"\[((?:[^][\n]|\[[^][\n]*\])*)\]\(([^():#\s]+)\.html[^)\s]*\)")
+_LINK_TO_PAGE = re.compile(
+    r"\[((?:[^][\n]|\[[^][\n]*\])*)\]\(([^():#\s]+)\.html(?:#([^)\s]*))?[^)\s]*\)"
+)
 
 
 def write(site: Path) -> None:
     """Pack the notebooks, `binder/`, and the data and scripts that pages list as `resources`."""
+    (site / START).write_text(contents.notebook(site), encoding="utf-8", newline="\n")
     patterns = ("README.md", "binder/*", "**/*.ipynb", "**/data/**/*", "**/*.py")
     files = {file for pattern in patterns for file in site.glob(pattern) if file.is_file()}
+    notebooks = {f.resolve(): nbformat.read(f, as_version=4) for f in files if f.suffix == ".ipynb"}
     with zipfile.ZipFile(site / ARCHIVE, "w", zipfile.ZIP_DEFLATED) as archive:
         for file in sorted(files):
-            content = _linked_to_notebooks(file) if file.suffix == ".ipynb" else file.read_bytes()
+            path = file.resolve()
+            content = _relinked(path, notebooks) if path in notebooks else file.read_bytes()
             archive.writestr(file.relative_to(site).as_posix(), content)
 
 
-def _linked_to_notebooks(path: Path) -> bytes:
-    """The archive has no pages, so a link to one leads to its notebook, or becomes words."""
+def _relinked(path: Path, notebooks: dict[Path, nbformat.NotebookNode]) -> bytes:
+    """The archive has no pages, so a link leads to a cell of a notebook, or becomes words."""
 
     def relink(link: re.Match[str]) -> str:
-        target = f"{link[2]}.ipynb"
-        other = (path.parent / target).exists() and Path(target).name != path.name
-        return f"[{link[1]}]({target})" if other else link[1]
+        words, address, label = link[1], f"{link[2]}.ipynb", unquote(link[3] or "")
+        if not (target := notebooks.get((path.parent / unquote(address)).resolve())):
+            return words
+        for cell in target.cells:
+            if label in cell.metadata.get("labels", []):
+                return f"[{words}]({address}#cell-id={cell.id})"
+        return words if target is notebooks[path] else f"[{words}]({address})"
 
-    notebook = nbformat.read(path, as_version=4)
-    for cell in notebook.cells:
+    for cell in notebooks[path].cells:
         if cell.cell_type == "markdown":
             cell.source = _LINK_TO_PAGE.sub(relink, cell.source)
-    return str(nbformat.writes(notebook)).encode()
+    return str(nbformat.writes(notebooks[path])).encode()

@@ -7,53 +7,77 @@ from collections.abc import Iterator
 import nbformat
 from bs4 import Tag
 
-from tools.site import binder, markdown
+from tools import book
+from tools.site import claims, markdown
 from tools.site.page import Page, one, parse
 
-_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _IF_MISSING = """\
-# Look for regbook, the book's package.
 import importlib.util
 
 if importlib.util.find_spec("regbook") is None:
 """
 # By its address, never by its name, which on a package index may be someone else's.
 _INSTALL = """\
-    # If an import fails after this, restart the kernel and run the notebook again.
-    %pip install --quiet "regbook[notebooks] @ {address}"\
+    %pip install --quiet --only-binary=scikit-image "regbook[notebooks] @ {address}"\
 """
-_EXPLAIN = f"""\
+_EXPLAIN = """\
     raise ModuleNotFoundError(
         "This notebook needs regbook. Download 'All notebooks' from the book's front "
-        "page, unpack it, and in that folder run: "
-        "python -m pip install -r {binder.REQUIREMENTS}"
+        "page, unpack it, and in that folder run: python start.py"
     )\
 """
+# Marks where a link can land, from the page until the cells are cut.
+_LANDING = "NOTEBOOKLANDING"
+_LABEL = re.compile(rf"({'|'.join(book.LABEL_KINDS)})-(?!.*-caption-)")
 
 
 def write(page: Page, site: str, wheel: str) -> None:
     main = copy.copy(page.main)
     _gather_cells(main)
     _set_out_exercises(main)
+    landings = _mark_landings(main)
     code_cells = [_take_code(cell) for cell in main.select(".cell")]
+    claims.soften([cell for cell in code_cells if not cell.metadata.tags])
     texts = markdown.convert(main, page.address, site).split(markdown.CELL_BREAK)
-    cells = list(_interleave(texts, code_cells))
+    cells = list(_interleave(texts, code_cells, landings))
     cells.insert(1, _installing_cell(site, wheel))
     for number, cell in enumerate(cells):
-        cell["id"] = f"cell-{number}"
-    notebook = nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
+        # A label keeps its cell's address steady from one edition to the next.
+        label = next(iter(cell.metadata.get("labels", [])), "")
+        cell["id"] = label if re.fullmatch(r"[\w-]{1,64}", label, re.ASCII) else f"cell-{number}"
+    notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
     nbformat.write(notebook, page.path.with_suffix(".ipynb"))
 
 
 def _installing_cell(site: str, wheel: str) -> nbformat.NotebookNode:
     remedy = _INSTALL.format(address=f"{site}/{wheel}") if site else _EXPLAIN
-    return nbformat.v4.new_code_cell(_IF_MISSING + remedy, metadata=_metadata(["install"]))
+    return _code_cell("Look for regbook, the book's package", _IF_MISSING + remedy, ["install"])
 
 
-def _metadata(tags: list[str]) -> dict[str, object]:
-    """Tag a cell, and collapse it if a reader only runs it."""
-    collapsed = {"jupyter": {"source_hidden": True}} if {"install", "check"} & set(tags) else {}
-    return {"tags": tags, **collapsed}
+def _code_cell(title: str, source: str, tags: list[str]) -> nbformat.NotebookNode:
+    """Fold a cell that a reader only runs, in JupyterLab's way and in Colab's."""
+    metadata: dict[str, object] = {"tags": tags}
+    if {"install", "check"} & set(tags):
+        metadata |= {"jupyter": {"source_hidden": True}, "cellView": "form"}
+        title = f"@title {title}"
+    source = f"# {title}\n{source}" if title else source
+    cell: nbformat.NotebookNode = nbformat.v4.new_code_cell(source, metadata=metadata)
+    return cell
+
+
+def _mark_landings(main: Tag) -> list[list[str]]:
+    """Put a numbered mark before each block that has labels, and return the labels of each."""
+    landings: list[list[str]] = []
+    for block in main.select("section, section > *, :scope > *"):
+        within = [] if block.name == "section" else block.select("[id]")
+        labels = [str(block["id"])] if block.name == "section" and block.has_attr("id") else []
+        names = (str(element.get("id", "")) for element in [block, *within])
+        labels += [name for name in names if _LABEL.match(name) and name not in labels]
+        if labels and not block.find_parent(["div", "details"]):
+            block.insert_before(parse(f"<p>{_LANDING}{len(landings)}</p>"))
+            landings.append(labels)
+    return landings
 
 
 def _gather_cells(main: Tag) -> None:
@@ -76,11 +100,9 @@ def _set_out_exercises(main: Tag) -> None:
 
 def _take_code(cell: Tag) -> nbformat.NotebookNode:
     """Return a cell of the page as a code cell, and leave a break in its place."""
-    source = _source(cell)
-    if summary := cell.select_one(".code-fold summary"):
-        source = f"# {summary.get_text().strip()}\n{source}"
+    summary = cell.select_one(".code-fold summary")
     tags = [name for name in ("starter", "check") if name in cell["class"]]
-    code: nbformat.NotebookNode = nbformat.v4.new_code_cell(source, metadata=_metadata(tags))
+    code = _code_cell(summary.get_text().strip() if summary else "", _source(cell), tags)
     notes = parse("<ol></ol>")
     for note in cell.select("dl.code-annotation-container-grid dd"):
         note.name = "li"
@@ -101,11 +123,17 @@ def _source(cell: Tag) -> str:
 
 
 def _interleave(
-    texts: list[str], code_cells: list[nbformat.NotebookNode]
+    texts: list[str], code_cells: list[nbformat.NotebookNode], landings: list[list[str]]
 ) -> Iterator[nbformat.NotebookNode]:
+    """Start a cell at each landing, and give it the landing's labels."""
+    labels: list[str] = []
     for text, code in zip(texts, [*code_cells, None], strict=True):
-        for section in re.split(r"\n(?=## |### Exercise |\*\*Question\.\*\*)", text):
-            if section.strip():
-                yield nbformat.v4.new_markdown_cell(section.strip())
-        if code is not None:
-            yield code
+        parts = re.split(rf"(?m)^({_LANDING}\d+)$|\n(?=\*\*Question\.\*\*)", text)
+        for part in [*(part.strip() for part in parts if part), code]:
+            if isinstance(part, str) and part.startswith(_LANDING):
+                labels += landings[int(part.removeprefix(_LANDING))]
+            elif part:
+                cell = nbformat.v4.new_markdown_cell(part) if isinstance(part, str) else part
+                if labels:
+                    cell.metadata["labels"], labels = labels, []
+                yield cell

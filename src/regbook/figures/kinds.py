@@ -1,10 +1,12 @@
 """One call for each kind of figure. Each shows it in the form that suits the site or a notebook."""
 
 import os
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from numbers import Integral, Real
 from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 from matplotlib import pyplot
 from matplotlib.figure import Figure
@@ -12,8 +14,6 @@ from matplotlib.figure import Figure
 from regbook.display import sci
 from regbook.figures import notebook, site
 from regbook.figures.plotly_still import draw_plots, styled
-
-Value = TypeVar("Value")
 
 MOST_FRAMES = 100
 
@@ -24,7 +24,7 @@ def still(figure: Figure, *, alt: str) -> None:
     _medium(alt).still(figure, alt)
 
 
-def slider(
+def slider[Value](
     draw: Callable[[Value], Figure],
     values: Iterable[Value],
     *,
@@ -36,7 +36,8 @@ def slider(
     """Show `draw(value)` over a slider that runs through `values`, beginning nearest to `start`.
 
     `label` names the slider, and `text(value)` is shown beside it. Every frame takes the layout
-    of the starting one, so the axes hold still. At most 100 values.
+    of the starting one, so the axes hold still. At most 100 values. `draw` sees the page's
+    variables as they are now, so a later cell may reuse their names.
     """
     medium = _medium(alt)
     stops = list(values)
@@ -49,9 +50,11 @@ def slider(
     pyplot.close(model)
     model.draw_without_rendering()
     model.set_layout_engine("none")
+    names_now = dict(_page_names())
 
     def frame(index: int) -> Figure:
-        figure = draw(stops[index])
+        with _rebound(names_now):
+            figure = draw(stops[index])
         pyplot.close(figure)
         figure.set_size_inches(*model.get_size_inches())
         figure.set_layout_engine(None)
@@ -72,6 +75,24 @@ def interactive(*plots: Any, alt: str) -> None:
         raise ValueError(f"Give one or two plotly figures, not {len(plots)}.")
     ready = [styled(plot) for plot in plots]
     medium.interactive(ready, draw_plots(ready), alt)
+
+
+def _page_names() -> dict[str, Any]:
+    return vars(sys.modules["__main__"])
+
+
+@contextmanager
+def _rebound(earlier: dict[str, Any]) -> Iterator[None]:
+    """Give the page's variables their earlier values for a moment."""
+    names = _page_names()
+    later = {name: names[name] for name in earlier.keys() & names.keys()}
+    names.update(earlier)
+    try:
+        yield
+    finally:
+        for name in earlier.keys() - later.keys():
+            del names[name]
+        names.update(later)
 
 
 def _medium(alt: str) -> ModuleType:
