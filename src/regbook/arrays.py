@@ -2,10 +2,14 @@
 
 from decimal import Decimal
 from numbers import Real
+from operator import length_hint
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from regbook.labels import Columns, check_indexes, columns_of, index_of, match_columns
+from regbook.limits import MAX_LAMS, check_size
 
 __all__ = [
     "Indices",
@@ -38,16 +42,19 @@ def as_floats(values: ArrayLike, name: str) -> NDArray[np.float64]:
     return array
 
 
-def as_matrix(values: ArrayLike, name: str = "X", columns: int | None = None) -> Matrix:
+def as_matrix(
+    values: ArrayLike, name: str = "X", columns: int | None = None, names: Columns = None
+) -> Matrix:
     """Return `values` as a matrix of finite floats; a flat list is one column.
 
-    If `columns` is given, the matrix must have that many.
+    If `columns` is given, the matrix must have that many. If `names` is a fit's
+    `columns_of(X)`, a table must have just those columns, and they are put in that order.
 
     >>> from regbook.arrays import as_matrix
     >>> as_matrix([1, 2, 3]).shape
     (3, 1)
     """
-    array = as_floats(values, name)
+    array = as_floats(match_columns(values, names, name), name)
     matrix = _with_columns(array, name)
     if columns is not None and matrix.shape[1] != columns:
         raise ValueError(
@@ -76,14 +83,18 @@ def as_vector(values: ArrayLike, name: str = "y", rows: int | None = None) -> Ve
     return array.reshape(-1)
 
 
-def check_data(X: ArrayLike, y: ArrayLike) -> tuple[Matrix, Vector]:
-    """Return X as a matrix and y as a vector, finite and with the same number of rows.
+def check_data(X: ArrayLike, y: ArrayLike, **others: Any) -> tuple[Matrix, Vector]:
+    """Return X as a matrix and y as a vector, finite and with the same rows.
+
+    Their indexes must agree, with each other and with those of any `others`, such as `weights=`.
 
     >>> from regbook.arrays import check_data
     >>> X, y = check_data([[1, 2], [3, 4]], [5, 6])
     >>> X.shape, y.shape
     ((2, 2), (2,))
     """
+    check_indexes(X=X, y=y, **others)
+    columns_of(X)  # refuses a repeated name
     array = _convert(X, "X")
     matrix = _with_columns(array, "X")
     # One pass over X serves both checks, as a NaN or an infinity shows in its column's sum.
@@ -103,6 +114,7 @@ def check_lams(lams: ArrayLike) -> Vector:
     >>> check_lams(0.5)
     array([0.5])
     """
+    check_size(length_hint(lams), "penalties in lams", "Use a coarser grid.", MAX_LAMS)
     array = np.atleast_1d(as_floats(lams, "lams"))
     if array.ndim != 1:
         raise ValueError(f"lams has shape {array.shape}. Give one number or a flat list of them.")
@@ -111,8 +123,14 @@ def check_lams(lams: ArrayLike) -> Vector:
     return array.copy()
 
 
-def _convert(values: ArrayLike, name: str) -> NDArray[np.float64]:
+def _convert(values: Any, name: str) -> NDArray[np.float64]:
     """Return `values` as floats, with NaN for each gap."""
+    # Left to itself, pandas turns a mix of numbers and booleans into slow Python objects.
+    if index_of(values) is not None:
+        dtypes = list(values.dtypes) if values.ndim == 2 else [values.dtype]
+        if all(dtype.kind in "biuf" for dtype in dtypes):
+            nullable = not all(isinstance(dtype, np.dtype) for dtype in dtypes)
+            values = values.astype(np.float64) if nullable else values.to_numpy(np.float64)
     try:
         array = np.asarray(values)
     except ValueError as error:
@@ -136,7 +154,8 @@ def _check_finite(array: NDArray[np.float64], values: ArrayLike, name: str) -> N
         kind, bad = ("missing", missing) if missing.any() else ("infinite", np.isinf(array))
         raise ValueError(
             f"{name} has {_count(bad, kind)} (first at {_place(bad, values)}). "
-            "Drop those rows, or fill them in."
+            "Give the true values. If you fill them in instead, learn the fill from training rows "
+            "alone; if you leave rows out, the result describes only the others."
         )
 
 
@@ -178,7 +197,7 @@ def _from_objects(values: ArrayLike, name: str) -> NDArray[np.float64]:
         raise ValueError(
             f"{name} has {_count(bad, 'text or other non-numeric')} "
             f"(first {cells[bad][0]!r} at {_place(bad, values)}). "
-            "Convert them to numbers, or drop them."
+            "Correct any that should be numbers. For a table with categories, use regbook.design."
         )
     return cells.astype(np.float64)
 

@@ -1,18 +1,18 @@
 """A test set, folds, replicas and standard errors for rows that may depend on each other.
 
-A *block* is a set of related rows, taken to be independent of the other blocks: a row with its
-repeats, a group, or a stretch of time. The test set and each replica consist of whole blocks.
+A *block* is a set of related rows, taken to be independent of the other blocks: a single row,
+a group, or a stretch of time. The test set and each replica consist of whole blocks.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from regbook.arrays import Indices, Matrix, as_vector, check_data
-from regbook.folds import Seed, training_rows
+from regbook.folds import Seed, number_labels, training_rows
+from regbook.labels import check_indexes
+from regbook.limits import check_size
 from regbook.scalars import check_count, is_missing
 from regbook.validation import contiguous_folds, group_folds
 
@@ -28,7 +28,8 @@ class Split:
     """Which rows are tested on, and how the others are cross-validated. All are rows of the table.
 
     - `test`, `rest`: the test set and the other rows, in the order of the table or of time.
-    - `folds`: a pair (training rows, held-out rows) for each fold of `rest`.
+    - `folds`: a pair (training rows, held-out rows) for each fold of `rest`. Give it as
+      `folds=`, with the whole of X and y: no fit then sees the test set.
     - `blocks`: the number of each row's block, for `block_mean` and `resample_blocks`.
     - `repeats`: how many rows equal an earlier row, in X and in y.
 
@@ -56,32 +57,30 @@ def split_rows(
 ) -> Split:
     """Set a fifth of the data aside as a test set, and cut the rest into k folds.
 
-    Rows that are equal in X and y stay together, and the blocks are shuffled by `seed`.
+    Each row is a block of its own, and the blocks are shuffled by `seed`. Independent rows can be
+    equal by chance, so equal rows are only counted. If they are copies, give them the same group.
 
-    - `groups`: a label for each row. A group stays together, as do groups that share a repeat.
+    - `groups`: a label for each row. A group stays together.
     - `times`: a number or a date for each row. The latest fifth of the distinct times is the test
       set. The others are cut into k + 1 runs, and each run but the first is predicted from those
-      before it. Rows of one time stay together; equal values at another time count as a new
-      observation. The m times of the test set, and those of the rest, form about √m blocks of
-      neighbors, and at most 20.
+      before it. Rows of one time stay together. The m times of the test set, and those of the
+      rest, form about √m blocks of neighbors, and at most 20.
 
     >>> from regbook.holdout import split_rows
     >>> split = split_rows(range(10), range(10), times=range(10), k=3)
     >>> split.test.tolist(), [rows.tolist() for rows in split.folds[1]]
     ([8, 9], [[0, 1, 2, 3], [4, 5]])
     """
-    X, y = check_data(X, y)
+    X, y = check_data(X, y, groups=groups, times=times)
     k = check_count(k, "k", least=2)
+    check_size(k * len(y), "row numbers in the folds", "Use fewer folds.")
     if groups is not None and times is not None:
         raise ValueError("Both groups and times are given. Split by one of them.")
-    blocks = _number_distinct_rows(np.column_stack([X, y]))
-    repeats = len(y) - int(blocks.max()) - 1
+    repeats = _count_repeats(np.column_stack([X, y]))
     if times is not None:
         return _split_in_time(_number_in_order(times, len(y)), k, repeats)
-    if groups is not None:
-        _check_length(groups, "groups", len(y))
-        blocks = _join(blocks, groups)
-    _check_enough(blocks, "distinct rows" if groups is None else "groups that share no repeat")
+    blocks = np.arange(len(y)) if groups is None else number_labels(groups, "groups", len(y))
+    _check_enough(blocks, "rows" if groups is None else "groups")
 
     rng = np.random.default_rng(seed)
     test = group_folds(blocks, _PARTS, rng)[0]
@@ -115,26 +114,28 @@ def block_mean(values: ArrayLike, blocks: ArrayLike) -> BlockMean:
     >>> block_mean([1, 1, 3, 3], blocks=[0, 0, 1, 1])
     BlockMean(mean=2.0, se=1.0, dof=1)
     """
+    check_indexes(values=values, blocks=blocks)
     values = as_vector(values, "values")
-    _check_length(blocks, "blocks", len(values))
-    numbers = np.unique(np.asarray(blocks), return_inverse=True)[1]
+    numbers = number_labels(blocks, "blocks", len(values))
     sums = np.bincount(numbers, values - values.mean())
     count = len(sums)
     if count < 2:
         raise ValueError("All values are in one block. A standard error needs at least 2 blocks.")
-    se = np.sqrt(count / (count - 1) * (sums @ sums)) / len(values)
+    se = np.sqrt(count / (count - 1)) * np.hypot.reduce(sums) / len(values)
     return BlockMean(float(values.mean()), float(se), count - 1)
 
 
-def resample_blocks(blocks: ArrayLike, seed: Seed = 0) -> Indices:
+def resample_blocks(blocks: ArrayLike, seed: Seed | None = None) -> Indices:
     """Return the rows of a bootstrap replica: G whole blocks, drawn from the G with replacement.
 
-    `blocks` has a label for each row. Pass one generator as `seed` to get a new replica each time.
+    `blocks` has a label for each row. With no `seed`, every call draws afresh. For a series of
+    replicas that you can repeat, pass the same generator each time.
 
     >>> from regbook.holdout import resample_blocks
     >>> resample_blocks([0, 0, 1, 1], seed=0).tolist()
     [2, 2, 3, 3]
     """
+    number_labels(blocks, "blocks")  # refuses gaps, which `unique` would pool
     labels, numbers = np.unique(np.asarray(blocks), return_inverse=True)
     drawn = np.random.default_rng(seed).integers(len(labels), size=len(labels))
     return np.repeat(np.arange(len(numbers)), np.bincount(drawn, minlength=len(labels))[numbers])
@@ -159,44 +160,30 @@ def _stretches(count: int) -> Indices:
     return np.arange(count) * min(int(np.ceil(np.sqrt(count))), _MOST_STRETCHES) // count
 
 
-def _number_distinct_rows(rows: Matrix) -> Indices:
-    seen: dict[bytes, int] = {}
+def _count_repeats(rows: Matrix) -> int:
     # Adding zero turns −0.0 into 0.0, whose bytes differ.
-    return np.array([seen.setdefault(row.tobytes(), len(seen)) for row in rows + 0.0])
+    return len(rows) - len({row.tobytes() for row in rows + 0.0})
 
 
 def _number_in_order(times: ArrayLike, n: int) -> Indices:
-    _check_length(times, "times", n)
     values = np.asarray(times)
+    if values.shape != (n,):
+        raise ValueError(f"times has shape {values.shape}. Give one for each of {n} rows.")
     for row, time in enumerate(values):
         if is_missing(time):
-            raise ValueError(f"times has a missing value at row {row}. Give each row a time.")
+            raise ValueError(f"times has a missing value at row {row}. Give each row its time.")
         if isinstance(time, str | bytes):
             raise ValueError(
                 f"times holds text, such as {str(time)!r}, which need not sort in order of time. "
-                "Convert the column with pandas.to_datetime, or give numbers."
+                "Give numbers, or convert it with pandas.to_datetime, stating the format, as in "
+                'format="%d/%m/%Y": without one, days can be taken for months.'
             )
     return np.unique(values, return_inverse=True)[1]
-
-
-def _join(blocks: Indices, groups: ArrayLike) -> Indices:
-    """Number the connected parts of the graph that links each row's block to its group's first."""
-    first = np.empty_like(blocks)
-    for rows in group_folds(groups):
-        first[rows] = blocks[rows[0]]
-    size = int(blocks.max()) + 1
-    links = coo_array((np.ones(len(blocks)), (blocks, first)), shape=(size, size))
-    return np.asarray(connected_components(links, directed=False)[1], dtype=np.intp)[blocks]
-
-
-def _check_length(labels: ArrayLike, name: str, n: int) -> None:
-    if np.shape(labels) != (n,):
-        raise ValueError(f"{name} has shape {np.shape(labels)}. Give one for each of {n} rows.")
 
 
 def _check_enough(numbers: Indices, what: str) -> None:
     if (count := numbers.max() + 1) < _FEWEST:
         raise ValueError(
             f"The number of {what} is {count}, and a test set with folds needs at least {_FEWEST}. "
-            "Add rows, or use a column that tells more of the rows apart."
+            f"Collect more {what}, or cross-validate with no test set, keeping related rows together."
         )

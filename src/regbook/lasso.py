@@ -1,13 +1,16 @@
 """The lasso and the elastic net: certified paths, and K-fold cross-validation."""
 
 import warnings
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from regbook.arrays import Vector, as_floats, as_vector, check_data, check_lams
 from regbook.folds import Folds, Seed, check_folds
-from regbook.paths import LassoPath
+from regbook.labels import Columns, check_indexes, columns_of, index_of, match_columns
+from regbook.limits import check_size
+from regbook.paths import LassoPath, check_path_size
 from regbook.solvers.certified import GAP_LIMIT, solve_path
 from regbook.solvers.duality import relative_gaps
 from regbook.solvers.problem import Problem, make_problem
@@ -47,7 +50,12 @@ def soft_threshold(z: ArrayLike, threshold: ArrayLike) -> NDArray[np.float64]:
     >>> soft_threshold([-3, -0.5, 2], 1)
     array([-2.,  0.,  1.])
     """
+    if np.ndim(z) == np.ndim(threshold):
+        check_indexes(z=z, threshold=threshold)
+    if np.ndim(z) == 2:
+        threshold = _by_column(threshold, columns_of(z, "z"), "threshold")
     z, threshold = as_floats(z, "z"), as_floats(threshold, "threshold")
+    check_size(np.broadcast(z, threshold).size, "results", "Give z and threshold the same shape.")
     if threshold.min() < 0:
         raise ValueError(f"threshold has the negative value {threshold.min():g}. Use 0 or more.")
     return z - np.clip(z, -threshold, threshold)
@@ -106,7 +114,7 @@ def lasso_path(
     _check_ratio(l1_ratio)
     problem = make_problem(*check_data(X, y), intercept, standardize)
     lams = _default_grid(problem, l1_ratio).lams() if lams is None else check_lams(lams)
-    path = _path(problem, lams, l1_ratio)
+    path = _path(problem, lams, l1_ratio, columns_of(X))
     _warn_if_uncertified(lams, path.gaps)
     return path
 
@@ -120,6 +128,7 @@ def lasso_cv(
     intercept: bool = True,
     standardize: bool = True,
     folds: Folds = 10,
+    groups: ArrayLike | None = None,
     seed: Seed = 0,
 ) -> LassoCrossValidation:
     """Choose λ in ‖y − θ₀ − Xθ‖² + λ·(ρ‖θ‖₁ + ½(1 − ρ)‖θ‖²) by K-fold cross-validation.
@@ -127,7 +136,9 @@ def lasso_cv(
     The errors are those of calling `lasso_path` on each fold's training rows, with the same λ:
     means and scales never see the held-out rows. Every fit in every fold is certified.
 
-    - `folds`: a number of folds, or a list of held-out row numbers for each fold.
+    - `folds`: a number of folds, a splitter of scikit-learn, a pair (training rows, held-out rows)
+      for each fold, or just its held-out rows. A row in no pair is not used, even by `path`.
+    - `groups`: a label for each row. No fold trains on a group that it holds out.
     - `seed`: an integer or a generator, which shuffles the rows when `folds` is a number.
     - `lams`: if the best λ is the default grid's last, the grid goes a thousand times lower,
       or as far as it takes for the elastic net's ridge term to fade.
@@ -143,10 +154,10 @@ def lasso_cv(
     [2]
     """
     _check_ratio(l1_ratio)
-    X, y = check_data(X, y)
+    data, columns = check_data(X, y), columns_of(X)
     lams = None if lams is None else check_lams(lams)
-    held_out = check_folds(folds, len(y), seed)
-    splits = make_splits(X, y, held_out, intercept, standardize)
+    held_out = check_folds(folds, len(data[1]), seed, X=X, y=y, groups=groups)
+    splits = make_splits(*data, held_out, intercept, standardize)
     whole = splits.whole()
 
     def errors_and_gaps(k: int, lams: Vector) -> tuple[Vector, Vector]:
@@ -155,8 +166,8 @@ def lasso_cv(
         return splits.errors(k, problem.scaling, coefs), gaps
 
     def evaluate(lams: Vector) -> LassoCrossValidation:
+        path = _path(whole, lams, l1_ratio, columns)
         errors, gaps = np.stack([errors_and_gaps(k, lams) for k in range(len(held_out))], axis=1)
-        path = _path(whole, lams, l1_ratio)
         return LassoCrossValidation(**choices(lams, errors, held_out), path=path, fold_gaps=gaps)
 
     cv = _default_grid(whole, l1_ratio).search(evaluate) if lams is None else evaluate(lams)
@@ -190,7 +201,8 @@ def duality_gap(
     """
     _check_ratio(l1_ratio)
     problem = make_problem(*check_data(X, y), intercept, standardize)
-    coef, lams, factors = as_vector(coef, "coef"), check_lams(lam), problem.scaling.factors
+    coef = as_vector(_by_column(coef, columns_of(X), "coef"), "coef")
+    lams, factors = check_lams(lam), problem.scaling.factors
     if len(coef) != len(factors):
         raise ValueError(
             f"coef has {len(coef)} entries. Give one for each of {len(factors)} columns."
@@ -205,6 +217,13 @@ def duality_gap(
     residual = y - Z @ coef
     rss = residual @ residual + l2 * (coef @ coef)
     return relative_gaps(coef, residual @ Z - l2 * coef, rss, l1).item()
+
+
+def _by_column(values: Any, columns: Columns, name: str) -> ArrayLike:
+    """Put values that are labeled by column, in a series or a table, in the order of `columns`."""
+    if index_of(values) is None or values.ndim == 2:
+        return match_columns(values, columns, name)
+    return np.ravel(match_columns(values.to_frame().T, columns, name))
 
 
 def _check_ratio(l1_ratio: float) -> None:
@@ -222,9 +241,10 @@ def _default_grid(problem: Problem, l1_ratio: float) -> Grid:
     return lasso_grid(_lam_max(problem, l1_ratio), problem.norms, l1_ratio)
 
 
-def _path(problem: Problem, lams: Vector, l1_ratio: float) -> LassoPath:
+def _path(problem: Problem, lams: Vector, l1_ratio: float, columns: Columns) -> LassoPath:
+    check_path_size(lams, problem.shape[1])
     coefs, gaps = solve_path(problem, lams, l1_ratio)
-    return LassoPath(lams, *problem.scaling.restore(coefs), gaps)
+    return LassoPath(lams, *problem.scaling.restore(coefs), gaps, columns=columns)
 
 
 def _warn_if_uncertified(lams: Vector, gaps: Vector) -> None:

@@ -1,13 +1,16 @@
 """Ordinary, weighted and generalized least squares, with standard errors and intervals."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
 from regbook.arrays import Matrix, Vector, as_matrix, as_vector, check_data
-from regbook.scalars import check_level
+from regbook.labels import Columns, check_indexes, columns_of, index_of
+from regbook.limits import check_size
+from regbook.scalars import check_flag, check_level
 from regbook.solvers.estimate import Estimate, estimate
 from regbook.solvers.noise import Correlated, Independent
 
@@ -25,6 +28,8 @@ class LeastSquares:
     - `sigma`: the estimated standard deviation of the noise, √(RSS / dof), at weight 1.
     - `dof`: the residual degrees of freedom: rows, less `rank`, less 1 for an intercept.
     - `residuals`: y − θ₀ − Xθ, unweighted.
+    - `columns`: the names of the columns if X was a table, and otherwise None. A table of new rows
+      is matched to them by name.
 
     What the data do not determine has the standard error and the interval NaN: the coefficient of
     a copied column, say, or everything when `dof` is 0. Intervals assume Gaussian noise.
@@ -44,6 +49,7 @@ class LeastSquares:
     sigma: float
     dof: int
     residuals: Vector = field(repr=False)
+    columns: Columns = field(repr=False)
     _estimate: Estimate = field(repr=False)
     # The estimate's weights were divided by the largest. This is σ on that scale, and the divisor.
     _sigma: float = field(repr=False)
@@ -66,7 +72,7 @@ class LeastSquares:
         >>> ols([0, 1, 2], [1, 3, 5]).predict([10]).round(6)
         array([21.])
         """
-        return self.intercept + as_matrix(X, "X", len(self.coef)) @ self.coef
+        return self.intercept + self._new_rows(X) @ self.coef
 
     def coef_interval(self, level: float = 0.95) -> tuple[Vector, Vector]:
         """Return the lower and upper ends of a t confidence interval for each coefficient.
@@ -86,7 +92,7 @@ class LeastSquares:
         >>> low.round(3), high.round(3)
         (array([0.293]), array([1.707]))
         """
-        variances = self._estimate.variances(as_matrix(X, "X", len(self.coef)))
+        variances = self._estimate.variances(self._new_rows(X))
         return self._interval(self.predict(X), self._sigma * np.sqrt(variances), level)
 
     def prediction_interval(
@@ -102,7 +108,8 @@ class LeastSquares:
         >>> low.round(3), high.round(3)
         (array([-0.414]), array([2.414]))
         """
-        X = as_matrix(X, "X", len(self.coef))
+        check_indexes(X=X, weights=weights)
+        X = self._new_rows(X)
         if weights is None and self._top_weight:
             raise ValueError(
                 "The fit's rows had unequal noise, so a new row's noise is unknown. "
@@ -112,6 +119,9 @@ class LeastSquares:
         with np.errstate(divide="ignore"):
             variances = self._estimate.variances(X) + (self._top_weight or 1) / weights
         return self._interval(self.predict(X), self._sigma * np.sqrt(variances), level)
+
+    def _new_rows(self, X: ArrayLike) -> Matrix:
+        return as_matrix(X, "X", len(self.coef), self.columns)
 
     def _interval(self, center: Vector, se: Vector, level: float) -> tuple[Vector, Vector]:
         margin = stdtrit(self.dof, (1 + check_level(level)) / 2) * se
@@ -137,15 +147,16 @@ def ols(
     >>> round(fit.intercept, 6), fit.coef.round(6), fit.se.round(3)
     (0.8, array([1.8]), array([0.283]))
     """
-    X, y = check_data(X, y)
+    columns, intercept = columns_of(X), check_flag(intercept, "intercept")
+    X, y = check_data(X, y, weights=weights)
     if weights is None:
         fit = estimate(X, y, Independent(np.ones(len(y))), intercept)
-        return _summary(X, y, fit, len(y) - intercept, top_weight=None)
+        return _summary(X, y, columns, fit, len(y) - intercept, top_weight=None)
     weights = _check_weights(weights, len(y))
     top = float(weights.max())
     kept = slice(None) if weights.all() else weights > 0
     fit = estimate(X[kept], y[kept], Independent(weights[kept] / top), intercept)
-    return _summary(X, y, fit, len(y[kept]) - intercept, top)
+    return _summary(X, y, columns, fit, len(y[kept]) - intercept, top)
 
 
 def gls(
@@ -162,7 +173,11 @@ def gls(
     >>> round(fit.intercept, 6) + 0, fit.coef.round(6)
     (0.0, array([0.5]))
     """
-    X, y = check_data(X, y)
+    columns, intercept = columns_of(X), check_flag(intercept, "intercept")
+    covariance = _in_order_of_its_rows(covariance)
+    X, y = check_data(X, y, covariance=covariance)
+    cure = "For variances alone, use ols with weights; otherwise whiten X and y, and use ols."
+    check_size(len(y) ** 2, "entries in the covariance (rows × rows)", cure)
     covariance = as_matrix(covariance, "covariance")
     if covariance.shape != (len(y), len(y)):
         raise ValueError(
@@ -179,11 +194,11 @@ def gls(
             "covariance is not positive definite. Check it, or add a little to its diagonal."
         ) from error
     fit = estimate(X, y, Correlated(lower), intercept)
-    return _summary(X, y, fit, len(y) - intercept, top_weight=1.0)
+    return _summary(X, y, columns, fit, len(y) - intercept, top_weight=1.0)
 
 
 def _summary(
-    X: Matrix, y: Vector, fit: Estimate, dof: int, top_weight: float | None
+    X: Matrix, y: Vector, columns: Columns, fit: Estimate, dof: int, top_weight: float | None
 ) -> LeastSquares:
     """Add what follows from estimating σ. `dof` is that of a fit with no columns."""
     p, rank = fit.root.shape
@@ -201,10 +216,23 @@ def _summary(
         sigma=sigma * (top_weight or 1) ** 0.5,
         dof=dof,
         residuals=y - (fit.intercept + X @ fit.coef),
+        columns=columns,
         _estimate=fit,
         _sigma=sigma,
         _top_weight=top_weight,
     )
+
+
+def _in_order_of_its_rows(covariance: Any) -> ArrayLike:
+    """Match the columns of a table of covariances to its index, so only that has to match X's."""
+    index = index_of(covariance)
+    if index is None or covariance.ndim != 2 or covariance.columns.equals(index):
+        return covariance
+    if not (covariance.columns.is_unique and set(covariance.columns) == set(index)):
+        raise ValueError(
+            "The columns of covariance differ from its index. Label both with the rows of X."
+        )
+    return covariance[index]
 
 
 def _check_weights(weights: ArrayLike, rows: int) -> Vector:

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regbook.arrays import Vector, check_data, check_lams
-from regbook.paths import Path
+from regbook.labels import columns_of
+from regbook.paths import Path, check_path_size
 from regbook.solvers.leverage import Leverages
 from regbook.solvers.problem import make_problem
 from regbook.solvers.search import at_edge, ridge_grid
@@ -67,6 +68,7 @@ def ridge_loo(
     >>> ridge_loo([0, 1, 2], [0, 2, 1], [0]).mean.round(6)
     array([6.75])
     """
+    columns = columns_of(X)
     X, y = check_data(X, y)
     lams = None if lams is None else check_lams(lams)
     if len(y) < 2:
@@ -76,6 +78,7 @@ def ridge_loo(
     leverages = Leverages(X, y, problem, svd)
 
     def evaluate(lams: Vector) -> LeaveOneOut:
+        check_path_size(lams, X.shape[1])
         mean = leverages.mean_error(lams)
         best = int(np.lexsort((-lams, mean))[0])
         return LeaveOneOut(
@@ -86,7 +89,7 @@ def ridge_loo(
             lam_min=float(lams[best]),
             index_min=best,
             at_edge=at_edge(lams, lams[best]),
-            path=Path(lams, *problem.scaling.restore(svd.ridge(lams))),
+            path=Path(lams, *problem.scaling.restore(svd.ridge(lams)), columns=columns),
         )
 
     loo = ridge_grid(svd.squares).search(evaluate) if lams is None else evaluate(lams)

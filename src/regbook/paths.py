@@ -1,10 +1,12 @@
 """Paths: one penalized fit for each λ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
 
 from regbook.arrays import Matrix, Vector, as_matrix
+from regbook.labels import Columns
+from regbook.limits import check_size
 
 __all__ = ["LassoPath", "Path"]
 
@@ -16,6 +18,7 @@ class Path:
     - `lams`: the penalties, in the order given. A default grid decreases.
     - `coefs`: θ in the units of X, a row for each λ.
     - `intercepts`: θ₀ for each λ.
+    - `columns`: the names of the columns if X was a table, and otherwise None.
 
     >>> from regbook import ridge_path
     >>> ridge_path([[0], [2]], [1, 5], [0, 2]).coefs.round(6)
@@ -26,16 +29,21 @@ class Path:
     lams: Vector
     coefs: Matrix
     intercepts: Vector
+    columns: Columns = field(default=None, kw_only=True)
 
     def predict(self, X: ArrayLike) -> Matrix:
         """Return θ₀ + Xθ, with a row for each λ and a column for each row of X.
+
+        If the fit was given a table, the columns of a table X are matched to it by name.
 
         >>> from regbook import ridge_path
         >>> ridge_path([[0], [2]], [1, 5], [0, 2]).predict([[1], [2], [3]]).round(6)
         array([[3., 5., 7.],
                [3., 4., 5.]])
         """
-        X = as_matrix(X, "X", self.coefs.shape[1])
+        X = as_matrix(X, "X", self.coefs.shape[1], self.columns)
+        cure = "Predict some of the rows at a time."
+        check_size(len(self.coefs) * len(X), "predictions (penalties × rows)", cure)
         return self.intercepts[:, None] + self.coefs @ X.T
 
 
@@ -53,3 +61,9 @@ class LassoPath(Path):
     """
 
     gaps: Vector
+
+
+def check_path_size(lams: Vector, columns: int) -> None:
+    """Refuse a path whose coefficients would be too many to hold."""
+    cure = "Give fewer penalties as lams."
+    check_size(len(lams) * columns, "coefficients (penalties × columns)", cure)

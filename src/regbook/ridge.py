@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 from regbook.arrays import Matrix, Vector, as_floats, check_data, check_lams
 from regbook.folds import Folds, Seed, check_folds
-from regbook.paths import Path
+from regbook.labels import columns_of
+from regbook.limits import check_size
+from regbook.paths import Path, check_path_size
 from regbook.solvers.problem import make_problem
 from regbook.solvers.search import choices, ridge_grid
 from regbook.solvers.spectrum import spectrum, warn_if_unstable
@@ -27,8 +29,15 @@ def filter_factors(singular_values: ArrayLike, lams: ArrayLike) -> Matrix:
     array([[1. , 1. , 0. ],
            [0.9, 0.5, 0. ]])
     """
-    squares = as_floats(singular_values, "singular_values").ravel() ** 2
-    totals = squares + check_lams(lams)[:, None]
+    s, lams = as_floats(singular_values, "singular_values").ravel(), check_lams(lams)
+    if s.min() < 0:
+        raise ValueError(f"singular_values has the negative value {s.min():g}. Each is 0 or more.")
+    check_size(len(lams) * len(s), "factors (penalties × singular values)", "Use fewer penalties.")
+    # Extreme values are divided out first, as their squares would overflow or vanish.
+    unit = np.where((s > 1e150) | ((s > 0) & (s < 1e-150)), s, 1.0)
+    squares = (s / unit) ** 2
+    with np.errstate(over="ignore"):
+        totals = squares + lams[:, None] / unit / unit
     return squares / np.where(totals > 0, totals, 1.0)
 
 
@@ -64,6 +73,7 @@ def ridge_path(
     else:
         lams = check_lams(lams)
         svd = spectrum(problem, lams.min())
+    check_path_size(lams, problem.shape[1])
     coefs = svd.ridge(lams)
     spoiled = problem.residual_errors(coefs) > 0.1 * problem.yy**0.5
     if spoiled.any():
@@ -73,7 +83,7 @@ def ridge_path(
             RuntimeWarning,
             stacklevel=2,
         )
-    return Path(lams, *problem.scaling.restore(coefs))
+    return Path(lams, *problem.scaling.restore(coefs), columns=columns_of(X))
 
 
 def ridge_cv(
@@ -84,6 +94,7 @@ def ridge_cv(
     intercept: bool = True,
     standardize: bool = True,
     folds: Folds = 10,
+    groups: ArrayLike | None = None,
     seed: Seed = 0,
 ) -> CrossValidation[Path]:
     """Choose λ in ‖y − θ₀ − Xθ‖² + λ‖θ‖² by K-fold cross-validation.
@@ -92,7 +103,9 @@ def ridge_cv(
     means and scales never see the held-out rows. If rounding would spoil those errors, as it does
     for a tiny λ and a condition number near 1e12 or above, you get a `RuntimeWarning`.
 
-    - `folds`: a number of folds, or a list of held-out row numbers for each fold.
+    - `folds`: a number of folds, a splitter of scikit-learn, a pair (training rows, held-out rows)
+      for each fold, or just its held-out rows. A row in no pair is not used, even by `path`.
+    - `groups`: a label for each row. No fold trains on a group that it holds out.
     - `seed`: an integer or a generator, which shuffles the rows when `folds` is a number.
     - `lams`: the default grid widens until the best λ is inside it, or a limit is reached.
 
@@ -106,10 +119,10 @@ def ridge_cv(
     >>> cv.fold_errors.shape, cv.at_edge, cv.lam_min <= cv.lam_1se
     ((10, 100), False, True)
     """
-    X, y = check_data(X, y)
+    data, columns = check_data(X, y), columns_of(X)
     lams = None if lams is None else check_lams(lams)
-    held_out = check_folds(folds, len(y), seed)
-    splits = make_splits(X, y, held_out, intercept, standardize)
+    held_out = check_folds(folds, len(data[1]), seed, X=X, y=y, groups=groups)
+    splits = make_splits(*data, held_out, intercept, standardize)
     whole = splits.whole()
     svd = spectrum(whole, 0.0 if lams is None else lams.min())
 
@@ -119,8 +132,9 @@ def ridge_cv(
         return splits.errors(k, problem.scaling, *coefs)
 
     def evaluate(lams: Vector) -> CrossValidation[Path]:
+        check_path_size(lams, whole.shape[1])
         errors = np.array([fold_errors(k, lams) for k in range(len(held_out))])
-        path = Path(lams, *whole.scaling.restore(svd.ridge(lams)))
+        path = Path(lams, *whole.scaling.restore(svd.ridge(lams)), columns=columns)
         return CrossValidation(**choices(lams, errors, held_out), path=path)
 
     cv = ridge_grid(svd.squares).search(evaluate) if lams is None else evaluate(lams)

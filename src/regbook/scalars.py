@@ -6,7 +6,14 @@ import numpy as np
 
 from regbook.arrays import as_floats
 
-__all__ = ["check_count", "check_level", "check_nonnegative", "check_positive", "is_missing"]
+__all__ = [
+    "check_count",
+    "check_flag",
+    "check_level",
+    "check_nonnegative",
+    "check_positive",
+    "is_missing",
+]
 
 
 def check_count(value: int, name: str, least: int = 1) -> int:
@@ -16,9 +23,21 @@ def check_count(value: int, name: str, least: int = 1) -> int:
     >>> check_count(0, "degree", least=0)
     0
     """
-    if not isinstance(value, Integral) or value < least:
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
         raise ValueError(f"{name} is {value!r}. Give a whole number, {least} or more.")
     return int(value)
+
+
+def check_flag(value: bool, name: str) -> bool:
+    """Return `value` if it is True or False, and not some text or number that Python takes as one.
+
+    >>> from regbook.scalars import check_flag
+    >>> check_flag(False, "intercept")
+    False
+    """
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} is {value!r}. Give True or False, without quotation marks.")
+    return bool(value)
 
 
 def check_nonnegative(value: float, name: str) -> float:

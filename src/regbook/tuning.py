@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from regbook.arrays import Indices, Matrix, Vector
+from regbook.arrays import Matrix, Vector
+from regbook.folds import HeldOut
 from regbook.paths import LassoPath, Path
 from regbook.selection import ErrorCurve
 
@@ -19,14 +20,15 @@ class CrossValidation(ErrorCurve, Generic[PathT]):
     - `lams`: the penalties, in the order given.
     - `fold_errors`: held-out mean squared errors, a row for each fold and a column for each λ.
     - `mean`: their mean, weighted by the folds' sizes.
-    - `se`: their standard deviation (divisor K − 1) over √K, for K folds.
+    - `se`: their standard deviation (divisor K − 1) over √K, for K folds. Where folds overlap,
+      repeats bring no new rows, so √K becomes √(K·distinct held-out rows / all held-out rows).
     - `lam_min`: the λ with the least `mean`; the largest, if several tie.
     - `lam_1se`: the largest λ whose `mean` is at most that least `mean` plus its `se`.
     - `index_min`, `index_1se`: where those two are in `lams`, and so in `path.coefs`.
     - `at_edge`: whether `lam_min` is at an end of the grid. On a grid of your own, widen it. On
       the default grid, it means that no penalty, or no feature at all, does best.
-    - `folds`: the held-out rows of each fold.
-    - `path`: the fits to all rows, for every λ.
+    - `folds`: the held-out rows of each fold. `folds.pairs()` gives its training rows too.
+    - `path`: the fits for every λ, to all rows but those that your own pairs leave out.
 
     >>> from regbook import ridge_cv
     >>> cv = ridge_cv([0, 1, 2, 3], [1, 3, 5, 7], [1, 10], folds=2)
@@ -38,7 +40,7 @@ class CrossValidation(ErrorCurve, Generic[PathT]):
     lam_min: float
     lam_1se: float
     at_edge: bool
-    folds: list[Indices]
+    folds: HeldOut
     path: PathT
 
 

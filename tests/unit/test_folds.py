@@ -34,7 +34,6 @@ def test_kfold_draws_just_that_permutation_from_a_generator():
         ([[0, 1], [1, 2]], "row 1 more than once"),
         ([[0.0], [1.0]], "whole row numbers"),
         ([np.arange(40) < 20, np.arange(40) >= 20], "mask"),
-        ([([0, 1], [2]), ([2], [0, 1])], r"\(train, test\) pair"),
         (np.arange(40) % 4, "label"),
     ],
 )

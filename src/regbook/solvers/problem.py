@@ -12,6 +12,7 @@ import numpy as np
 from scipy.linalg import qr
 
 from regbook.arrays import Indices, Matrix, Vector
+from regbook.scalars import check_flag
 
 __all__: list[str] = []
 
@@ -88,6 +89,8 @@ class Problem:
 
 def make_problem(X: Matrix, y: Vector, intercept: bool, standardize: bool) -> Problem:
     """Put X and y in standard form."""
+    intercept = check_flag(intercept, "intercept")
+    standardize = check_flag(standardize, "standardize")
     n, p = X.shape
     deviations, x_mean = centered(X) if intercept or standardize else (X, np.zeros(p))
     sd = np.sqrt(np.einsum("ij,ij->j", deviations, deviations) / n)

@@ -12,21 +12,26 @@ from functools import reduce
 import numpy as np
 
 from regbook.arrays import Indices, Matrix, Vector
-from regbook.folds import training_rows
+from regbook.folds import HeldOut
+from regbook.scalars import check_flag
 from regbook.solvers.problem import EPS, Problem, Scaling, centered, column_factors, make_problem
 
 __all__: list[str] = []
 
 # Numbers to treat at a time, so that the work stays in the processor's cache.
 BLOCK = 2**16
+# Rows to predict at a time, so that a long grid of λ needs little memory.
+ROWS = 1024
 
 
 def make_splits(
-    X: Matrix, y: Vector, folds: list[Indices], intercept: bool, standardize: bool
+    X: Matrix, y: Vector, folds: HeldOut, intercept: bool, standardize: bool
 ) -> "Splits":
-    """Pool moments if one p×p matrix for each fold takes no more than a few copies of X."""
-    n, p = X.shape
-    pooled = len(folds) * p <= 2 * n and p < n - max(map(len, folds))
+    """Pool a partition's moments, if a p×p matrix for each fold takes only a few copies of X."""
+    intercept = check_flag(intercept, "intercept")
+    standardize = check_flag(standardize, "standardize")
+    n, p = len(folds.used), X.shape[1]
+    pooled = folds.is_partition and len(folds) * p <= 2 * n and p < n - max(map(len, folds))
     return (PooledSplits if pooled else Splits)(X, y, folds, intercept, standardize)
 
 
@@ -36,25 +41,31 @@ class Splits:
     def __init__(
         self, X: Matrix, y: Vector, folds: list[Indices], intercept: bool, standardize: bool
     ) -> None:
-        self.X, self.y, self.folds = X, y, folds
+        self.X, self.y = X, y
+        self.folds = folds if isinstance(folds, HeldOut) else HeldOut(folds, np.arange(len(y)))
         self.intercept, self.standardize = intercept, standardize
 
     def whole(self) -> Problem:
-        """Return the problem of all the rows."""
-        return make_problem(self.X, self.y, self.intercept, self.standardize)
+        """Return the problem of all the rows that the folds use."""
+        used = self.folds.used
+        rows = used if len(used) < len(self.y) else slice(None)  # a slice saves a copy
+        return make_problem(self.X[rows], self.y[rows], self.intercept, self.standardize)
 
     def training(self, k: int) -> Problem:
-        """Return the problem of the rows outside fold k."""
-        rows = training_rows(len(self.y), self.folds[k])
+        """Return the problem of the rows that fold k trains on."""
+        rows = self.folds.training(k)
         return make_problem(self.X[rows], self.y[rows], self.intercept, self.standardize)
 
     def errors(self, k: int, scaling: Scaling, *coefs: Matrix) -> Vector:
         """Return the mean squared error on fold k of each row of the product of `coefs`."""
-        rows = self.folds[k]
-        Z = (self.X[rows] - scaling.x_mean) * scaling.factors
-        predictions = reduce(lambda right, left: left @ right, reversed(coefs), Z.T)
-        residuals = predictions - (self.y[rows] - scaling.y_mean)
-        return np.vecdot(residuals, residuals) / len(rows)
+        held_out, total = self.folds[k], np.zeros(len(coefs[0]))
+        for start in range(0, len(held_out), ROWS):
+            rows = held_out[start : start + ROWS]
+            Z = (self.X[rows] - scaling.x_mean) * scaling.factors
+            predictions = reduce(lambda right, left: left @ right, reversed(coefs), Z.T)
+            residuals = predictions - (self.y[rows] - scaling.y_mean)
+            total += np.vecdot(residuals, residuals)
+        return total / len(held_out)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +88,7 @@ class PooledSplits(Splits):
         self, X: Matrix, y: Vector, folds: list[Indices], intercept: bool, standardize: bool
     ) -> None:
         super().__init__(X, y, folds, intercept, standardize)
-        never_held_out = training_rows(len(y), np.concatenate(folds))
+        never_held_out = self._without(np.concatenate(folds))
         self.moments = [_moments(X, y, rows) for rows in [*folds, never_held_out] if rows.size]
 
     def whole(self) -> Problem:
@@ -100,6 +111,10 @@ class PooledSplits(Splits):
             errors[inexact] = super().errors(k, scaling, coefs[0][inexact], *coefs[1:])
         return errors
 
+    def _without(self, held_out: Indices) -> Indices:
+        used = self.folds.used
+        return used[np.isin(used, held_out, invert=True, kind="table")]
+
     def _problem(self, parts: list[Moments], held_out: Indices) -> Problem:
         """Standardize in cross-product form: scaling a column scales a row and a column of ZᵀZ."""
         moments = _pool(parts)
@@ -114,7 +129,7 @@ class PooledSplits(Splits):
         zy, yy = products[-1, :-1] * factors, float(products[-1, -1])
 
         def data() -> tuple[Matrix, Vector]:
-            rows = training_rows(len(self.y), held_out)
+            rows = self._without(held_out)
             Z, y = self.X[rows], self.y[rows]
             if self.intercept:
                 Z, y = centered(Z)[0], centered(y)[0]
