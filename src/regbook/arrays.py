@@ -26,19 +26,24 @@ Vector = NDArray[np.float64]
 Matrix = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+_CURE_FOR_GAPS = (
+    "Give the true values. If you fill them in instead, learn the fill from training rows alone; "
+    "if you leave rows out, the result describes only the others."
+)
 
-def as_floats(values: ArrayLike, name: str) -> NDArray[np.float64]:
+
+def as_floats(values: ArrayLike, name: str, cure: str = _CURE_FOR_GAPS) -> NDArray[np.float64]:
     """Return `values` as an array of finite floats, or raise a `ValueError` that says why not.
 
-    `name` is what the message calls them. The result may share memory with `values`, so never
-    write to it.
+    `name` is what the message calls them, and `cure` what it advises for NaN or infinity. The
+    result may share memory with `values`, so never write to it.
 
     >>> from regbook.arrays import as_floats
     >>> as_floats([1, 2], "y")
     array([1., 2.])
     """
     array = _convert(values, name)
-    _check_finite(array, values, name)
+    _check_finite(array, values, name, cure)
     return array
 
 
@@ -100,7 +105,7 @@ def check_data(X: ArrayLike, y: ArrayLike, **others: Any) -> tuple[Matrix, Vecto
     # One pass over X serves both checks, as a NaN or an infinity shows in its column's sum.
     squares = np.einsum("ij,ij->j", matrix, matrix)
     if not np.isfinite(squares).all():
-        _check_finite(array, X, "X")
+        _check_finite(array, X, "X", _CURE_FOR_GAPS)
     vector = as_vector(y, "y", rows=len(matrix))
     _check_range(matrix, squares, "Column {} of X")
     _check_range(vector[:, None], np.einsum("i,i", vector, vector).reshape(1), "y")
@@ -115,7 +120,7 @@ def check_lams(lams: ArrayLike) -> Vector:
     array([0.5])
     """
     check_size(length_hint(lams), "penalties in lams", "Use a coarser grid.", MAX_LAMS)
-    array = np.atleast_1d(as_floats(lams, "lams"))
+    array = np.atleast_1d(as_floats(lams, "lams", "Give finite penalties."))
     if array.ndim != 1:
         raise ValueError(f"lams has shape {array.shape}. Give one number or a flat list of them.")
     if array.min() < 0:
@@ -147,16 +152,12 @@ def _convert(values: Any, name: str) -> NDArray[np.float64]:
     return array
 
 
-def _check_finite(array: NDArray[np.float64], values: ArrayLike, name: str) -> None:
+def _check_finite(array: NDArray[np.float64], values: ArrayLike, name: str, cure: str) -> None:
     """Refuse NaN and infinity in `array`, and say where they are in the original `values`."""
     if not np.isfinite(array).all():
         missing = np.isnan(array)
         kind, bad = ("missing", missing) if missing.any() else ("infinite", np.isinf(array))
-        raise ValueError(
-            f"{name} has {_count(bad, kind)} (first at {_place(bad, values)}). "
-            "Give the true values. If you fill them in instead, learn the fill from training rows "
-            "alone; if you leave rows out, the result describes only the others."
-        )
+        raise ValueError(f"{name} has {_count(bad, kind)} (first at {_place(bad, values)}). {cure}")
 
 
 def _with_columns(array: NDArray[np.float64], name: str) -> Matrix:

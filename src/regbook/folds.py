@@ -56,7 +56,7 @@ class HeldOut(list[Indices]):
         self._source = None if index_of(source) is None else source.copy()
         self.is_partition = training is None or (
             np.bincount(np.concatenate(self)).max() == 1
-            and all(np.array_equal(np.sort(np.concatenate(pair)), used) for pair in self.pairs())
+            and all(_lists_once(np.concatenate(pair), len(used)) for pair in self.pairs())
         )
 
     def training(self, k: int) -> Indices:
@@ -280,6 +280,11 @@ def _check_groups_apart(folds: HeldOut, groups: Indices) -> None:
                 f"Fold {number} holds out row {shared[0]}, but trains on others of its group. "
                 "Use folds that keep groups whole, such as a number of folds or GroupKFold."
             )
+
+
+def _lists_once(rows: Indices, count: int) -> bool:
+    """Say whether `rows` has `count` entries, all different."""
+    return len(rows) == count and bool(np.bincount(rows).max() == 1)
 
 
 def _counts(lists: list[Indices], n: int) -> Indices:

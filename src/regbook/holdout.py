@@ -121,7 +121,8 @@ def block_mean(values: ArrayLike, blocks: ArrayLike) -> BlockMean:
     count = len(sums)
     if count < 2:
         raise ValueError("All values are in one block. A standard error needs at least 2 blocks.")
-    se = np.sqrt(count / (count - 1)) * np.hypot.reduce(sums) / len(values)
+    unit = np.abs(sums).max() or 1.0  # so that no square overflows
+    se = unit * np.sqrt(count / (count - 1) * np.sum((sums / unit) ** 2)) / len(values)
     return BlockMean(float(values.mean()), float(se), count - 1)
 
 
@@ -185,5 +186,5 @@ def _check_enough(numbers: Indices, what: str) -> None:
     if (count := numbers.max() + 1) < _FEWEST:
         raise ValueError(
             f"The number of {what} is {count}, and a test set with folds needs at least {_FEWEST}. "
-            f"Collect more {what}, or cross-validate with no test set, keeping related rows together."
+            f"Collect more {what}, or do without a test set, and keep related rows in one fold."
         )

@@ -11,6 +11,7 @@ from regbook.folds import Folds, Seed, check_folds
 from regbook.labels import Columns, check_indexes, columns_of, index_of, match_columns
 from regbook.limits import check_size
 from regbook.paths import LassoPath, check_path_size
+from regbook.scalars import check_nonnegative
 from regbook.solvers.certified import GAP_LIMIT, solve_path
 from regbook.solvers.duality import relative_gaps
 from regbook.solvers.problem import Problem, make_problem
@@ -227,7 +228,7 @@ def _by_column(values: Any, columns: Columns, name: str) -> ArrayLike:
 
 
 def _check_ratio(l1_ratio: float) -> None:
-    if np.ndim(l1_ratio) or not 0 <= as_floats(l1_ratio, "l1_ratio") <= 1:
+    if check_nonnegative(l1_ratio, "l1_ratio") > 1:
         raise ValueError(f"l1_ratio is {l1_ratio}. Give one number from 0 (ridge) to 1 (lasso).")
 
 

@@ -57,13 +57,21 @@ class LeastSquares:
 
     @property
     def covariance(self) -> Matrix:
-        """The estimated covariance of `coef`: σ² times the (pseudo)inverse of XᵀX, X centered.
+        """The estimated covariance of `coef`: σ² times the inverse of XᵀX, X centered.
+
+        A coefficient that the data do not determine has NaN in its row and its column.
 
         >>> from regbook import ols
         >>> ols([0, 1, 2], [0, 2, 1]).covariance.round(6)
         array([[0.75]])
         """
-        return self._sigma**2 * (self._estimate.root @ self._estimate.root.T)
+        check_size(
+            len(self.coef) ** 2, "covariances (columns × columns)", "Use se for the diagonal."
+        )
+        covariance: Matrix = self._sigma**2 * (self._estimate.root @ self._estimate.root.T)
+        undetermined = np.isnan(self.se)
+        covariance[undetermined] = covariance[:, undetermined] = np.nan
+        return covariance
 
     def predict(self, X: ArrayLike) -> Vector:
         """Return θ₀ + Xθ, one value for each row of X.

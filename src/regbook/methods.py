@@ -28,7 +28,8 @@ def run_method(
     >>> run_method(lambda X, y, X_new: X_new @ y, X, y, X)
     array([1., 3.])
     """
-    predictions = as_floats(method(X.copy(), y.copy(), X_new.copy()), "The method's result")
+    result = method(X.copy(), y.copy(), X_new.copy())
+    predictions = as_floats(result, "The method's result", "Make it predict every row.")
     if predictions.ndim not in (1, 2) or predictions.shape[-1] != len(X_new):
         raise ValueError(
             f"The method's result has shape {predictions.shape}, for {len(X_new)} new rows. "

@@ -1,10 +1,10 @@
 """Checks for arguments that are single values: a degree, a width, a level, a label."""
 
-from numbers import Integral
+from decimal import Decimal
+from math import isfinite
+from numbers import Integral, Real
 
 import numpy as np
-
-from regbook.arrays import as_floats
 
 __all__ = [
     "check_count",
@@ -89,7 +89,8 @@ def is_missing(value: object) -> bool:
     return value is None or str(value == value) != "True"
 
 
-def _one_number(value: float, name: str) -> float:
-    if np.ndim(value) != 0 or (isinstance(value, float) and not np.isfinite(value)):
+def _one_number(value: object, name: str) -> float:
+    number = value.item() if isinstance(value, np.ndarray) and value.ndim == 0 else value
+    if isinstance(number, bool) or not (isinstance(number, Real | Decimal) and isfinite(number)):
         raise ValueError(f"{name} is {value!r}. Give one finite number.")
-    return float(as_floats([value], name)[0])
+    return float(number)

@@ -48,6 +48,8 @@ def error_curve(fold_errors: ArrayLike, folds: Iterable[Any], simplicity: ArrayL
     (0, 1)
     """
     errors = as_matrix(fold_errors, "fold_errors")
+    if not np.iterable(folds):
+        raise ValueError(f"folds is {folds!r}. Give the list of folds that the errors came from.")
     held_out = [_held_out(fold) for fold in folds]
     sizes = np.array([len(rows) for rows in held_out])
     if len(sizes) != len(errors) or len(sizes) < 2 or not sizes.all():

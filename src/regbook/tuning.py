@@ -1,7 +1,6 @@
 """Choosing λ by K-fold cross-validation: the results that ridge and the lasso return."""
 
 from dataclasses import dataclass
-from typing import Generic, TypeVar
 
 from regbook.arrays import Matrix, Vector
 from regbook.folds import HeldOut
@@ -10,11 +9,9 @@ from regbook.selection import ErrorCurve
 
 __all__ = ["CrossValidation", "LassoCrossValidation"]
 
-PathT = TypeVar("PathT", bound=Path)
-
 
 @dataclass(frozen=True, eq=False)
-class CrossValidation(ErrorCurve, Generic[PathT]):
+class CrossValidation[PathT: Path](ErrorCurve):
     """The cross-validation error of each λ, the two usual choices, and the refit on all rows.
 
     - `lams`: the penalties, in the order given.
