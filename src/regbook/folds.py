@@ -124,6 +124,11 @@ def check_folds(
             return deal_groups(numbers, check_count(k, "folds", 2), seed, groups)
         return HeldOut(kfold(n, k, seed), np.arange(n))
 
+    if isinstance(given, tuple) and is_pair(given) and not any(map(is_pair, given)):
+        raise ValueError(
+            "folds looks like one (training, held-out) pair. Give a list of at least 2 pairs. "
+            "If these are the held-out rows of two folds, give them as a list."
+        )
     indexes = [index for index in map(index_of, (X, y)) if index is not None]
     relabeled = any(not np.array_equal(index, np.arange(n)) for index in indexes)
     if not np.iterable(given):

@@ -12,23 +12,34 @@ def sides(split):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_repeats_stay_together_and_every_other_row_is_held_out_once(seed):
+def test_equal_rows_are_counted_but_not_merged_and_each_row_is_held_out_once(seed):
     x = ROWS % 20 * np.where(ROWS == 20, -1.0, 1.0)  # Row 20 is −0.0.
     split = split_rows(x, x, seed=seed)
     assert (split.repeats, len(split.test)) == (40, 12)
-    assert all(set(x[train]).isdisjoint(x[held]) for train, held in sides(split))
+    assert list(split.blocks) == list(ROWS)
     assert sorted(np.concatenate([held for _, held in sides(split)])) == list(ROWS)
     assert all(sorted([*train, *held]) == list(split.rest) for train, held in split.folds)
 
 
-def test_groups_stay_together_and_a_shared_repeat_joins_them():
-    x, groups = ROWS % 59, np.array([f"g{row // 3}" for row in ROWS])
-    split = split_rows(x, x, groups=groups)
-    assert len(set(split.blocks)) == 19
-    assert len(set(split.blocks[[0, 1, 2, 57, 58, 59]])) == 1
-    for train, held in sides(split):
-        assert set(groups[train]).isdisjoint(groups[held])
-        assert set(x[train]).isdisjoint(x[held])
+def test_groups_stay_together_and_equal_rows_do_not_join_them():
+    groups = np.array([f"g{row // 3}" for row in ROWS])
+    split = split_rows(ROWS % 2, ROWS % 2, groups=groups)
+    assert list(split.blocks) == list(ROWS // 3)
+    assert all(set(groups[train]).isdisjoint(groups[held]) for train, held in sides(split))
+
+
+def test_copies_stay_together_when_they_are_given_one_group():
+    table = pd.DataFrame({"x": ROWS % 20, "y": ROWS % 10})
+    split = split_rows(table[["x"]], table.y, groups=table.groupby(list(table)).ngroup())
+    assert all(set(table.x[train]).isdisjoint(table.x[held]) for train, held in sides(split))
+
+
+def test_dates_in_text_are_refused_and_the_advised_repair_keeps_their_order():
+    text = pd.Series(pd.date_range("2020-01-01", periods=60).strftime("%d/%m/%Y"))
+    with pytest.raises(ValueError, match=r'to_datetime.*format="%d/%m/%Y"'):
+        split_rows(ROWS, ROWS, times=text)
+    split = split_rows(ROWS, ROWS, times=pd.to_datetime(text, format="%d/%m/%Y"))
+    assert list(split.test) == list(ROWS[48:])
 
 
 @pytest.mark.parametrize("zone", [None, "UTC"])
@@ -48,7 +59,7 @@ def test_no_fit_sees_the_future_or_the_present(zone):
     ("options", "message"),
     [
         ({"groups": ROWS, "times": ROWS}, "one of them"),
-        ({"groups": ROWS % 3}, "groups that share no repeat is 3"),
+        ({"groups": ROWS % 3}, "number of groups is 3"),
         ({"groups": [1, 2]}, "each of 60 rows"),
         ({"groups": [None, *ROWS[1:]]}, "missing label at row 0"),
         ({"times": ROWS % 3}, "distinct times is 3"),
@@ -81,6 +92,28 @@ def test_the_standard_error_matches_the_spread_of_means_of_unequal_dependent_blo
 
 
 def test_a_replica_is_made_of_whole_blocks():
-    counts = np.bincount(resample_blocks(ROWS % 20), minlength=60).reshape(3, 20)
+    counts = np.bincount(resample_blocks(ROWS % 20, seed=0), minlength=60).reshape(3, 20)
     assert (counts == counts[0]).all()
     assert (counts[0].sum(), counts.min()) == (20, 0)
+
+
+def test_two_replicas_differ_unless_they_share_a_seed():
+    assert list(resample_blocks(ROWS)) != list(resample_blocks(ROWS))
+    assert list(resample_blocks(ROWS, seed=1)) == list(resample_blocks(ROWS, seed=1))
+
+
+@pytest.mark.parametrize("call", [resample_blocks, lambda blocks: block_mean(range(4), blocks)])
+@pytest.mark.parametrize(
+    "blocks",
+    [
+        [0, 1, np.nan, np.nan],
+        ["a", "b", np.nan, "b"],
+        ["a", "b", None, None],
+        pd.array([0, 1, None, 1], dtype="Int64"),
+        np.array([0, 1, "NaT", 1], dtype="datetime64[ns]"),
+        np.ma.masked_equal([0, 1, 2, 1], 2),
+    ],
+)
+def test_a_row_with_no_block_is_refused(call, blocks):
+    with pytest.raises(ValueError, match="blocks has a missing label at row 2"):
+        call(blocks)

@@ -1,5 +1,7 @@
 """What every fit accepts, and how it refuses the rest."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.sparse import csr_array
 
 import regbook
+from regbook.selection import error_curve
+from regbook.validation import nested_cv
 from tests.unit.designs import problem
 
 FITS = {
@@ -143,3 +147,55 @@ def test_predict_checks_its_columns(fit):
 @pytest.mark.parametrize("fit", [regbook.ols, regbook.ridge_path, regbook.lasso_path])
 def test_one_row_is_fitted_by_its_own_value(fit):
     assert_allclose(fit([[1, 2]], [5]).predict([[7, 9]]), 5)
+
+
+@pytest.mark.parametrize("value", ["False", None, 0, 2, np.nan, [False]])
+@pytest.mark.parametrize(
+    ("fit", "flag"),
+    [
+        (regbook.ols, "intercept"),
+        (partial(regbook.gls, covariance=np.eye(12)), "intercept"),
+        *(
+            (fit, flag)
+            for fit in [*PENALIZED, regbook.lam_max, partial(regbook.duality_gap, coef=X[0], lam=1)]
+            for flag in ("intercept", "standardize")
+        ),
+    ],
+)
+def test_a_flag_is_true_or_false(fit, flag, value):
+    with pytest.raises(ValueError, match=f"^{flag} is .* True or False"):
+        fit(X, y, **{flag: value})
+
+
+def test_an_undetermined_coefficient_has_no_covariance():
+    covariance = regbook.ols(X[:, [0, 0, 1]], y).covariance
+    assert np.isnan([covariance[:2], covariance.T[:2]]).all()
+    assert_allclose(covariance[2, 2], regbook.ols(X[:, :2], y).covariance[1, 1])
+
+
+def test_filter_factors_of_extreme_and_of_impossible_singular_values():
+    assert_array_equal(regbook.filter_factors([1e200, 1e-200], [0, 1]), [[1, 1], [1, 0]])
+    with pytest.raises(ValueError, match="negative value -1"):
+        regbook.filter_factors([-1], 1)
+
+
+@pytest.mark.parametrize(
+    ("errors", "folds", "simplicity", "message"),
+    [
+        ([[1, 2]], [[0]], [1, 2], "at least 2 folds"),
+        ([[1], [2]], [[0], []], [1], "none of them empty"),
+        ([[1], [2]], [[0], [1], [2]], [1], "2 rows, for 3 folds"),
+        ([[1], [2]], 2, [1], "list of folds"),
+        ([[1, 2], [2, 1]], [[0], [1]], [1, np.nan], "1 values, but there are 2"),
+        ([[1, 2], [2, 1]], [[0], [1]], [1, 2, 3], "3 values, but there are 2"),
+    ],
+)
+def test_an_error_curve_that_is_not_defined(errors, folds, simplicity, message):
+    with pytest.raises(ValueError, match=message):
+        error_curve(errors, folds, simplicity)
+
+
+@pytest.mark.parametrize("choice", [None, -1, 0.5, 1])
+def test_a_rule_must_choose_a_candidate(choice):
+    with pytest.raises(ValueError, match="choose"):
+        nested_cv(lambda X, y, new: new[:, 0], X, y, choose=lambda cv: choice)
