@@ -6,7 +6,8 @@ Otherwise let in the columns whose correlation exceeds l1/2, and repeat. The obj
 rises and there are finitely many patterns of signs, so this ends at the optimum.
 
 `Descent` takes its steps from the cross-products, which is fast. `CarefulDescent` takes them from
-Z itself, which keeps twice as many digits when columns are nearly dependent.
+Z itself, which keeps twice as many digits when columns are nearly dependent. Along a path,
+`elastic_net` can often guess the signs, and needs neither.
 """
 
 import numpy as np
@@ -18,20 +19,62 @@ from regbook.solvers.problem import EPS, TINY, Problem
 
 __all__: list[str] = []
 
+# A guess of the signs is mended at most so many times, and only if at most so many are wrong.
+MENDINGS = 2
+WRONG_SIGNS = 5
+
 
 def elastic_net(problem: Problem, l1: Vector, l2: Vector, start: Vector) -> Matrix:
-    """Return the coefficients for each of the decreasing penalties, a row for each."""
-    coefs = np.zeros((len(l1), len(start)))
-    for i in range(len(l1)):
-        if i >= 2:
-            # Extending the path in a straight line usually guesses the next active set.
-            guess = start + (start - coefs[i - 2]) * (l1[i] / l1[i - 1])
-            start = np.where(guess * start > 0, guess, 0.0)
+    """Return the coefficients for each of the decreasing penalties, a row for each.
+
+    The path is nearly straight in l1, so each fit begins by extending the line through the last
+    two. That usually guesses its signs, and then there is no need to descend.
+    """
+    coefs, falls = np.zeros((len(l1), len(start))), np.diff(l1, prepend=l1[0]).tolist()
+    coef = old_coef = start
+    u = old_u = _partial_correlations(problem, start)
+    for i, penalties in enumerate(zip(l1.tolist(), l2.tolist(), strict=True)):
+        reach = falls[i] / falls[i - 1] if i and falls[i - 1] else 0.0
         try:
-            start = coefs[i] = Descent(problem, l1[i], l2[i], start).run()
+            fit = _from_guess(problem, *penalties, u + reach * (u - old_u))
+            if fit is None:
+                guess = coef + reach * (coef - old_coef)
+                best = Descent(problem, *penalties, np.where(guess * coef > 0, guess, 0.0)).run()
+                fit = best, _partial_correlations(problem, best)
         except np.linalg.LinAlgError:
             break  # the duality gap exposes what is left
+        (old_coef, old_u), (coef, u) = (coef, u), fit
+        coefs[i] = coef
     return coefs
+
+
+def _partial_correlations(problem: Problem, coef: Vector) -> Vector:
+    """Return uⱼ = zⱼᵀ(y − Zθ + zⱼθⱼ), the correlation with the residual that leaves out j."""
+    return problem.correlations(coef) + problem.norms**2 * coef
+
+
+def _from_guess(problem: Problem, l1: float, l2: float, u: Vector) -> tuple[Vector, Vector] | None:
+    """Return the optimal θ and its partial correlations, if `u` is a good enough guess of them.
+
+    The optimum has the signs of soft_threshold(u, l1/2). So solve with those signs, and compute u
+    again: if the signs are the same, this is the optimum. Only tall problems gain by trying.
+    """
+    gram, bound = problem.gram, l1 / 2 * (1 + MARGIN)
+    signs = np.sign(u) * (np.abs(u) > bound)
+    for _ in range(1 + MENDINGS):
+        active, coef = signs.nonzero()[0], np.zeros(len(u))
+        if gram is None or not active.size:
+            break
+        rows = gram.take(active, axis=0)
+        coef[active] = theta = _solve(rows.T[active], l2, (problem.zy - l1 / 2 * signs)[active])
+        u = problem.zy - theta.dot(rows) + gram.diagonal() * coef
+        guess, signs = signs, np.sign(u) * (np.abs(u) > bound)
+        wrong = np.count_nonzero(signs - guess)
+        if not wrong:
+            return coef, u
+        if wrong > WRONG_SIGNS:
+            break
+    return None
 
 
 class Descent:

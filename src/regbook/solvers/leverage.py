@@ -71,7 +71,8 @@ class Leverages:
     def _quotient(self, rows: Indices, shares: Matrix) -> tuple[Matrix, Matrix]:
         """Return eᵢ(λ) and 1 − hᵢ(λ) for some rows, with a column for each λ."""
         u = self.U[rows]
-        top, bottom = (u * self.svd.uy) @ shares, u**2 @ shares
+        top = u @ (self.svd.uy[:, None] * shares)
+        bottom = np.square(u, out=u) @ shares
         top += self.residuals[rows, None]
         bottom += self.slack[rows, None]
         return top, bottom

@@ -103,7 +103,8 @@ def _from_kernel(problem: Problem) -> Spectrum:
     kernel = Z @ Z.T
     if problem.scaling.intercept:
         # Centering gave the constant vector the eigenvalue 0. Move it below the others and drop it.
-        squares, U = np.linalg.eigh(kernel - np.trace(kernel) / len(y) ** 2)
+        kernel -= np.trace(kernel) / len(y) ** 2
+        squares, U = np.linalg.eigh(kernel)
         squares, U = squares[1:], U[:, 1:]
     else:
         squares, U = np.linalg.eigh(kernel)
