@@ -190,8 +190,11 @@ def races(seed: int, adelie: str | None) -> Iterator[tuple[str, Callable[[], Rac
         lassos[f"Elastic net CV, {shape}"] = partial(workloads.lasso, shape, l1_ratio=0.5)
     for name, make in lassos.items():
         yield name, lambda make=make: lasso_race(make(seed), adelie)
-    for kind, race in [("K-fold", ridge_race), ("leave-one-out", loo_race)]:
-        for shape in workloads.SHAPES:
+    for kind, race, more in [
+        ("K-fold", ridge_race, {}),
+        ("leave-one-out", loo_race, workloads.WIDE_SHAPES),
+    ]:
+        for shape in workloads.SHAPES | more:
             yield f"Ridge {kind}, {shape}", lambda r=race, s=shape: r(workloads.ridge(s, seed))
     for size in (100, 1000):
         yield f"Deblurring CV, {size}×{size}", partial(deblur_race, size, seed)

@@ -2,12 +2,9 @@
 
 import time
 from collections.abc import Callable
-from typing import TypeVar
-
-Result = TypeVar("Result")
 
 
-def best_time(run: Callable[[], Result], budget: float = 0.2) -> tuple[float, Result]:
+def best_time[Result](run: Callable[[], Result], budget: float = 0.2) -> tuple[float, Result]:
     """Repeat `run` for `budget` CPU seconds, at least once; return its least time and result."""
     times: list[float] = []
     while sum(times) < budget:

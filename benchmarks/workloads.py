@@ -11,6 +11,11 @@ from regbook.bootstrap import draw_replicas
 from regbook.datasets import franke_sample, ising_ring
 
 SHAPES = {"small": (100, 30), "tall": (100_000, 100), "medium": (5_000, 500), "wide": (200, 10_000)}
+# The lead of leave-one-out on wide data depends on the shape, so it is timed on several more.
+WIDE_SHAPES = {
+    f"{n:,}×{p:,}": (n, p)
+    for n, p in [(50, 500), (300, 400), (300, 1000), (500, 2000), (1000, 3000), (100, 20_000)]
+}
 
 
 def correlated(n: int, p: int, seed: int) -> tuple[Array, Array]:
@@ -26,7 +31,7 @@ def correlated(n: int, p: int, seed: int) -> tuple[Array, Array]:
 
 def lasso(shape: str, seed: int, l1_ratio: float = 1.0) -> Task:
     """Ten folds, and λ from λ_max down to a thousandth of it; to a hundredth if X is wide."""
-    n, p = SHAPES[shape]
+    n, p = (SHAPES | WIDE_SHAPES)[shape]
     X, y = correlated(n, p, seed)
     grid = np.geomspace(1, 1e-2 if p > n else 1e-3, 60 if shape == "small" else 100)
     lams = regbook.lam_max(X, y, l1_ratio=l1_ratio) * grid

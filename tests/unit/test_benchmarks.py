@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import regbook
-from benchmarks import nist, peers, workloads
+from benchmarks import estimators, nist, peers, workloads
 from benchmarks.tasks import fold_loop, load_task, save_task, shared_grams, standardized, worst_gap
 from regbook.blur import deblur_cv
 
@@ -31,6 +31,18 @@ def test_ridge_peers_solve_our_problem(solve):
     task = workloads.ridge("small", 0)
     cv = regbook.ridge_cv(task.X, task.y, task.lams, folds=task.folds)
     assert_allclose(fold_loop(task, solve).errors, cv.fold_errors)
+
+
+@pytest.mark.parametrize(
+    ("make", "fits"),
+    [(workloads.ridge, estimators.ridge_fits), (workloads.lasso, estimators.lasso_fits)],
+)
+def test_the_timed_estimators_and_their_peers_make_the_same_fit(make, fits):
+    task = make("small", 0)
+    result, ours, theirs = (fit(task.X, task.y) for fit in fits(task))
+    assert_allclose(ours.predict(task.X), result.path.predict(task.X)[result.index_min])
+    # `LassoCV` keeps λ/n fixed, not λ, so it can choose the next penalty of the grid.
+    assert_allclose(theirs.predict(task.X), ours.predict(task.X), atol=0.05 * task.y.std())
 
 
 def test_the_deblurring_peer_solves_our_problem():
