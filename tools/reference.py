@@ -12,6 +12,7 @@ from typing import Any
 
 MODULES = (
     "regbook",
+    "regbook.estimators",
     "regbook.bases",
     "regbook.validation",
     "regbook.holdout",
@@ -57,7 +58,8 @@ def blocks() -> Iterator[str]:
 
 
 def _entry(name: str, thing: Any) -> Iterator[str]:
-    if inspect.isfunction(thing):
+    is_estimator = inspect.isclass(thing) and hasattr(thing, "get_params")
+    if inspect.isfunction(thing) or is_estimator:
         yield f"```python\n{_signature(name, thing)}\n```"
     if not callable(thing) and not inspect.ismodule(thing):
         yield f"`{thing!r}`"
@@ -75,7 +77,9 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
 
 def _member_prose(value: Any) -> str:
     own = inspect.isfunction(value) or (hasattr(value, "__get__") and not callable(value))
-    return _prose(value) if own else ""
+    # What an estimator inherits is in scikit-learn's own reference.
+    inherited = str(getattr(value, "__module__", "")).startswith("sklearn")
+    return _prose(value) if own and not inherited else ""
 
 
 def _signature(name: str, function: Any) -> str:

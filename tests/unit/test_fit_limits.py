@@ -14,8 +14,8 @@ import itertools, resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (2 * 2**30,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
 import numpy as np
-from sklearn.model_selection import LeaveOneOut, LeavePOut
 from regbook import *
+from sklearn.model_selection import LeaveOneOut, LeavePOut
 from regbook.holdout import split_rows
 from regbook.validation import contiguous_folds, cross_validate, group_folds, nested_cv
 
