@@ -2,19 +2,29 @@
 
 A *replica* is n rows drawn with replacement from the n rows of the data. Wherever `replicas=` is
 asked for, give a number of them to draw with `seed`, or your own, a list of row numbers for each.
+The limit is 10⁶ replicas, and 10¹⁰ rows in all of them.
 A *method* is a function `method(X_train, y_train, X_new)`, as in `regbook.validation`.
+
+`draw_replicas` and `bootstrap` hand back their draws, which are new each time unless you give a
+`seed`. The others return only averages, and by default share one set of replicas, so that two
+methods are compared fairly.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from operator import length_hint
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from regbook.arrays import Indices, Matrix, Vector, as_floats, as_matrix, as_vector, check_data
 from regbook.folds import Seed, training_rows
+from regbook.labels import check_indexes, columns_of
+from regbook.limits import check_size
 from regbook.methods import Method, PerCandidate, run_method
 from regbook.scalars import check_count, check_level
+from regbook.undetermined import RankWatch, blows_up
 
 __all__ = [
     "BiasVariance",
@@ -29,15 +39,22 @@ __all__ = [
 
 Replicas = int | ArrayLike
 
+_MAX_REPLICAS = 10**6
+_MAX_ROWS_DRAWN = 10**10
 
-def draw_replicas(n: int, count: int, seed: Seed = 0) -> Indices:
+
+def draw_replicas(n: int, count: int, seed: Seed | None = None) -> Indices:
     """Draw `count` replicas, one to a row: each is n numbers from 0, …, n − 1, with replacement.
+
+    They are new each time, unless you give a `seed`. The limit is 10⁸ numbers in all.
 
     >>> from regbook.bootstrap import draw_replicas
     >>> draw_replicas(n=5, count=3).shape
     (3, 5)
     """
     shape = check_count(count, "count"), check_count(n, "n")
+    cure = "Draw fewer at a time, or give their number as replicas=."
+    check_size(shape[0] * shape[1], "row numbers (count × n)", cure)
     return np.random.default_rng(seed).integers(n, size=shape)
 
 
@@ -52,7 +69,7 @@ class Bootstrap:
 
     >>> import numpy as np
     >>> from regbook.bootstrap import bootstrap
-    >>> bootstrap(np.mean, [0, 1], replicas=1000).interval(0.9).tolist()
+    >>> bootstrap(np.mean, [0, 1], replicas=1000, seed=0).interval(0.9).tolist()
     [0.0, 1.0]
     """
 
@@ -71,35 +88,37 @@ class Bootstrap:
 
 
 def bootstrap(
-    statistic: Callable[..., ArrayLike], *data: ArrayLike, replicas: Replicas = 200, seed: Seed = 0
+    statistic: Callable[..., ArrayLike],
+    *data: ArrayLike,
+    replicas: Replicas = 200,
+    seed: Seed | None = None,
 ) -> Bootstrap:
     """Estimate the standard error of `statistic(*data)` as its standard deviation over replicas.
 
     `data` is one array or several, such as X and y, whose rows are resampled together. The
-    statistic gets them as NumPy arrays. The method is Efron's (1979).
+    statistic gets them as NumPy arrays. The method is Efron's (1979). The replicas are new each
+    time, unless you give a `seed`. The limit is 10⁸ values of the statistic's entries in all.
+
+    A coefficient that some replica does not determine, such as that of a rare category which it
+    lacks, is refused. To find one, the statistic is also called on disturbed copies of an array
+    whose columns have become dependent. So give the design itself as data, and do not build it
+    inside the statistic, where its columns cannot be seen. With no more rows than columns, it is
+    always the fit's own rule that picks θ, such as a penalty, and that rule is bootstrapped.
 
     >>> import numpy as np
     >>> from regbook.bootstrap import bootstrap
-    >>> result = bootstrap(np.mean, [-1, 1] * 50, replicas=2000)
+    >>> result = bootstrap(np.mean, [-1, 1] * 50, replicas=2000, seed=0)
     >>> round(float(result.se), 1)
     0.1
     """
-    arrays = [as_floats(array, f"data[{i}]") for i, array in enumerate(data)]
-    if len({array.shape[:1] for array in arrays}) != 1 or arrays[0].ndim == 0:
-        raise ValueError(
-            f"data has arrays of shapes {[array.shape for array in arrays]}. "
-            "Give one array or more, all with the same number of rows."
-        )
-
-    def evaluate(rows: Indices) -> NDArray[np.float64]:
-        return as_floats(statistic(*(array[rows] for array in arrays)), "The statistic").copy()
-
-    n = len(arrays[0])
-    estimate = evaluate(np.arange(n))
-    results = [evaluate(rows) for rows in _each_replica(replicas, n, seed)]
-    if any(result.shape != estimate.shape for result in results):
-        raise ValueError("The statistic changes shape between replicas. Give it one fixed shape.")
-    values = np.array(results)
+    arrays = _check_arrays(statistic, data)
+    each = _each_replica(replicas, len(arrays[0]), seed)
+    watches = {i: RankWatch(array) for i, array in enumerate(arrays) if array[0].size < len(array)}
+    estimate, values = _replicate(statistic, arrays, each, _count(replicas), watches.values())
+    for which, watch in watches.items():
+        for rows, tied in watch.suspects:
+            if (lost := blows_up(statistic, arrays, which, rows, tied, values)).any():
+                raise ValueError(_undetermined(lost, which))
     return Bootstrap(
         estimate[()], values, values.std(axis=0, ddof=1), values.mean(axis=0) - estimate
     )
@@ -147,9 +166,10 @@ def bootstrap_errors(
     True
     """
     X, y = check_data(X, y)
+    each = _each_replica(replicas, len(y), seed)
     fitted = run_method(method, X, y, X)
     all_rows, absent_sum, absences = [], np.zeros(fitted.shape), np.zeros(len(y))
-    for rows in _each_replica(replicas, len(y), seed):
+    for rows in each:
         errors = (y - run_method(method, X[rows], y[rows], X, like=fitted)) ** 2
         all_rows.append(errors.mean(axis=-1))
         absent = training_rows(len(y), held_out=rows)
@@ -200,7 +220,8 @@ def bias_variance(
     """Split the mean of (y_test − ŷ)² into bias² and variance, with replicas as the training sets.
 
     `method` is as in `bootstrap_errors`. Replicas repeat rows, so their fits vary more than fits to
-    fresh data would, and far more when the number of coefficients nears 0.632·n.
+    fresh data would, and far more when the number of coefficients nears 0.632·n. If X and `X_test`
+    are tables, their columns are matched by name.
 
     >>> import numpy as np
     >>> from regbook.bootstrap import bias_variance
@@ -210,8 +231,9 @@ def bias_variance(
     >>> float(parts.bias_squared), float(parts.variance)
     (9.0, 1.0)
     """
-    X, y = check_data(X, y)
-    X_test, y_test = as_matrix(X_test, "X_test", X.shape[1]), as_vector(y_test, "y_test")
+    check_indexes(X_test=X_test, y_test=y_test)
+    names, (X, y) = columns_of(X), check_data(X, y)
+    X_test, y_test = as_matrix(X_test, "X_test", X.shape[1], names), as_vector(y_test, "y_test")
     if len(X_test) != len(y_test):
         raise ValueError(
             f"X_test has {len(X_test)} rows, but y_test has {len(y_test)}. Give them the same rows."
@@ -241,6 +263,8 @@ def selection_frequencies(
     """Return the fraction of replicas in which each coefficient is not zero.
 
     `fit(X, y)` returns coefficients, such as a lasso path's `coefs`; the result has their shape.
+    A replica that lacks a rare category does not select it, which is part of the instability
+    that is measured. The limit is 10⁸ coefficients over all replicas.
 
     >>> from regbook.bootstrap import selection_frequencies
     >>> def fit(X, y):
@@ -248,20 +272,96 @@ def selection_frequencies(
     >>> selection_frequencies(fit, [1, 2], [0, 1], replicas=[[0, 0], [0, 1]]).tolist()
     [1.0, 0.0, 0.5]
     """
-    coefs = bootstrap(fit, *check_data(X, y), replicas=replicas, seed=seed).values
+    arrays = _check_arrays(fit, check_data(X, y))
+    each = _each_replica(replicas, len(arrays[0]), seed)
+    _, coefs = _replicate(fit, arrays, each, _count(replicas), watches=[])
     return np.asarray(np.mean(coefs != 0, axis=0))
 
 
-def _each_replica(replicas: Replicas, n: int, seed: Seed) -> Iterator[Indices]:
-    """Yield each replica's rows in turn, so that many replicas of many rows take little memory."""
+def _check_arrays(statistic: object, data: tuple[Any, ...]) -> list[NDArray[np.float64]]:
+    call = "Call bootstrap(statistic, x), or bootstrap(statistic, X, y) to resample rows together."
+    if not callable(statistic):
+        raise ValueError(f"The first argument is not a function. {call}")
+    items = data[0] if len(data) == 1 and isinstance(data[0], tuple | list) else ()
+    if items and np.ndim(items[0]) > 0 and len(items) < len(items[0]):
+        raise ValueError(
+            f"data is a {type(items).__name__} of whole samples, as SciPy takes them. {call} "
+            "If its items are rows, give np.array(data)."
+        )
+    check_indexes(**{f"data[{i}]": array for i, array in enumerate(data)})
+    arrays = [as_floats(array, f"data[{i}]") for i, array in enumerate(data)]
+    if len({array.shape[:1] for array in arrays}) != 1 or arrays[0].ndim == 0:
+        raise ValueError(
+            f"data has arrays of shapes {[array.shape for array in arrays]}. "
+            "Give one array or more, all with the same number of rows."
+        )
+    return arrays
+
+
+def _replicate(
+    statistic: Callable[..., ArrayLike],
+    arrays: list[NDArray[np.float64]],
+    each: Iterator[Indices],
+    count: int,
+    watches: Collection[RankWatch],
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return the statistic on the data, and on each replica. The `watches` see every replica."""
+
+    def evaluate(rows: Indices, where: str) -> NDArray[np.float64]:
+        result = statistic(*(array[rows] for array in arrays))
+        try:
+            return as_floats(result, "The statistic").copy()
+        except ValueError:
+            raise ValueError(
+                f"On {where}, the statistic is not a finite number or an array of them: "
+                f"{result!r:.80}. Return only what every replica defines."
+            ) from None
+
+    estimate = evaluate(np.arange(len(arrays[0])), "the data")
+    cure = "Use fewer replicas, or return fewer entries."
+    check_size(count * estimate.size, "values (replicas × entries of the statistic)", cure)
+    values = np.empty((count, *estimate.shape))
+    for b, rows in enumerate(each):
+        value = evaluate(rows, f"replica {b}")
+        if value.shape != estimate.shape:
+            raise ValueError("The statistic changes shape between replicas. Give it one shape.")
+        values[b] = value
+        for watch in watches:
+            watch.see(rows)
+    return estimate, values
+
+
+def _undetermined(lost: NDArray[np.bool_], which: int) -> str:
+    entries = ", ".join(map(str, np.argwhere(lost)[:5].tolist()))
+    what = f"the statistic at {entries}" if lost.ndim else "the statistic"
+    return (
+        f"Some replicas do not determine {what}: in them, a column of data[{which}] is constant or "
+        "follows from the others, as when a rare category is not drawn. Keep the column in the "
+        "fit, but return only the other entries. If the data themselves determine it, "
+        "ols(X, y).coef_interval() gives an interval that needs no replicas."
+    )
+
+
+def _count(replicas: Replicas) -> int:
+    if np.iterable(replicas) and not isinstance(replicas, str):
+        return length_hint(replicas)
+    return check_count(np.asarray(replicas).item(), "replicas", least=2)
+
+
+def _each_replica(replicas: Replicas, n: int, seed: Seed | None) -> Iterator[Indices]:
+    """Give each replica's rows in turn, so that many replicas of many rows take little memory."""
+    if n < 2:
+        raise ValueError("The data have 1 row, so every replica is the same. Give at least 2 rows.")
+    count, cure = _count(replicas), "Use fewer replicas: a few thousand suffice."
+    check_size(count, "replicas", cure, _MAX_REPLICAS)
+    check_size(count * n, "rows to draw (replicas × rows)", cure, _MAX_ROWS_DRAWN)
     if not np.iterable(replicas):
         rng = np.random.default_rng(seed)
-        for _ in range(check_count(np.asarray(replicas).item(), "replicas", least=2)):
-            yield draw_replicas(n, 1, rng)[0]
-        return
+        return (rng.integers(n, size=n) for _ in range(count))
     rows = as_floats(replicas, "replicas")
-    if rows.ndim != 2 or len(rows) < 2 or not np.isin(rows, np.arange(n)).all():
+    is_mask = np.asarray(replicas).dtype == bool
+    if is_mask or rows.ndim != 2 or count < 2 or not np.isin(rows, np.arange(n)).all():
         raise ValueError(
             f"replicas must be a number, or at least 2 lists of rows from 0 to {n - 1}."
         )
-    yield from rows.astype(np.intp)
+    return iter(rows.astype(np.intp))

@@ -46,7 +46,7 @@ def test_prp_boot_absent():
         replicas, q = every_replica(n, n), (1 - 1 / n) ** n
         assert_allclose(np.all(replicas != 0, axis=1).mean(), q)
         assert_allclose(np.mean([len(set(rows)) for rows in replicas]), n * (1 - q))
-    distinct = len(np.unique(draw_replicas(100_000, 1)))
+    distinct = len(np.unique(draw_replicas(100_000, 1, seed=0)))
     assert 1 - distinct / 100_000 == pytest.approx(np.exp(-1), abs=0.004)
 
 
@@ -54,7 +54,7 @@ def test_prp_boot_weights():
     rng = np.random.default_rng(0)
     X, y = rng.normal(size=(12, 7)), rng.normal(size=12)
     unique = []
-    for rows in draw_replicas(12, 30):
+    for rows in draw_replicas(12, 30, seed=0):
         counts, fit = np.bincount(rows, minlength=12), ols(X[rows], y[rows])
         assert_allclose(fit.coef, ols(X, y, weights=counts).coef, atol=1e-8)
         assert fit.full_rank == (np.count_nonzero(counts) >= 8)

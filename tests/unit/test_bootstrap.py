@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
-from sklearn.linear_model import Lasso, Ridge
+from sklearn.linear_model import Lasso, LinearRegression, LogisticRegression, Ridge
 
-from regbook import lasso_path, ridge_path
+from regbook import lasso_path, ols, ridge_path
+from regbook.bases import polynomial
 from regbook.bootstrap import (
     bias_variance,
     bootstrap,
@@ -18,7 +19,7 @@ from regbook.bootstrap import (
 from regbook.datasets import sparse_process
 
 LAMS = [0.1, 5, 100]
-DATA = sparse_process(p=10).sample(30)
+DATA = sparse_process(p=10).sample(30, seed=0)
 X, y = DATA.X, DATA.y
 FOUR = np.array([1.0, 2, 4, 9])
 EVERY_REPLICA = list(product(range(4), repeat=4))
@@ -43,7 +44,7 @@ def test_a_count_and_a_seed_mean_the_replicas_drawn_from_them(count):
 
 
 def test_a_replica_lacks_the_expected_share_of_rows():
-    distinct = [len(set(rows)) for rows in draw_replicas(100, 2000)]
+    distinct = [len(set(rows)) for rows in draw_replicas(100, 2000, seed=0)]
     assert 1 - np.mean(distinct) / 100 == pytest.approx(0.99**100, abs=0.003)
 
 
@@ -75,7 +76,7 @@ def test_errors_of_the_mean_have_closed_forms():
 
 
 def test_errors_along_a_grid_equal_refits_even_if_some_rows_are_never_left_out():
-    replicas = draw_replicas(30, 3)
+    replicas = draw_replicas(30, 3, seed=0)
     lacking = [[i not in rows for rows in replicas] for i in range(30)]
     assert not all(map(any, lacking))
     errors = bootstrap_errors(ridge, X, y, replicas=replicas)
@@ -90,7 +91,7 @@ def test_errors_along_a_grid_equal_refits_even_if_some_rows_are_never_left_out()
 
 
 def test_bias_and_variance_equal_refits():
-    test, replicas = sparse_process(p=10).sample(11, seed=1), draw_replicas(30, 20)
+    test, replicas = sparse_process(p=10).sample(11, seed=1), draw_replicas(30, 20, seed=0)
     parts = bias_variance(ridge, X, y, test.X, test.y, replicas=replicas)
     for k, lam in enumerate(LAMS):
         fits = refits(replicas, lam, test.X)
@@ -105,7 +106,7 @@ def test_variance_survives_a_large_offset():
 
 
 def test_selection_frequencies_match_scikit_learns_lasso():
-    lams, replicas = [5, 30], draw_replicas(30, 20)
+    lams, replicas = [5, 30], draw_replicas(30, 20, seed=0)
     ours = selection_frequencies(
         lambda X, y: lasso_path(X, y, lams, standardize=False).coefs, X, y, replicas=replicas
     )
@@ -115,18 +116,145 @@ def test_selection_frequencies_match_scikit_learns_lasso():
         assert_array_equal(frequencies, np.mean(kept, axis=0))
 
 
+@pytest.mark.parametrize("data", [(y,), [y], (y, y), (X, y), (y.tolist(),), (pd.Series(y),)])
+def test_scipys_way_of_giving_samples_is_refused(data):
+    with pytest.raises(ValueError, match=r"as SciPy takes them. Call bootstrap\(statistic, x\)"):
+        bootstrap(np.mean, data)
+    with pytest.raises(ValueError, match="first argument is not a function"):
+        bootstrap(data, np.mean)
+
+
+def test_the_advised_calls_give_the_standard_error():
+    x = np.arange(100.0)
+    assert bootstrap(np.mean, x, replicas=2000, seed=0).se == pytest.approx(2.89, abs=0.1)
+    rows = bootstrap(np.mean, np.array([[0, 0, 0], [2, 2, 2]]), replicas=[[0, 0], [1, 1]])
+    assert rows.se == pytest.approx(2**0.5)
+
+
+def test_two_bootstraps_are_independent_unless_given_one_seed():
+    a, b = (bootstrap(np.mean, y, replicas=1000).values for _ in range(2))
+    assert abs(np.corrcoef(a, b)[0, 1]) < 0.25  # eight standard errors
+    assert not np.array_equal(draw_replicas(100, 1)[0], draw_replicas(100, 2)[0])
+
+
+def test_errors_of_two_methods_share_their_replicas():
+    assert bootstrap_errors(mean_alone, X, y).naive == bootstrap_errors(mean_alone, X, y).naive
+
+
+def rare_category(noise=1.0, effect=20):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.normal(size=60), np.arange(60) < 2])
+    return X, X @ [1, effect] + noise * rng.normal(size=60)
+
+
+def slopes(X, y):
+    return ols(X, y).coef
+
+
+@pytest.mark.parametrize(("noise", "effect"), [(1, 20), (0, 20), (1, 0), (1, 1e8)])
+@pytest.mark.parametrize(
+    "fit",
+    [
+        slopes,
+        lambda X, y: LinearRegression().fit(X, y).coef_,
+        lambda X, y: ridge_path(X, y, 5).coefs[0],
+        lambda X, y: lasso_path(X, y, 1e-3).coefs[0],
+    ],
+)
+def test_the_coefficient_of_a_category_that_a_replica_lacks_is_refused(fit, noise, effect):
+    with pytest.raises(ValueError, match=r"do not determine the statistic at \[1\]:"):
+        bootstrap(fit, *rare_category(noise, effect), replicas=30, seed=0)
+
+
+def test_other_undetermined_fits_are_refused():
+    X, y = rare_category()
+    rare_baseline = np.eye(3)[np.r_[0, 0, 1 + np.arange(58) % 2]][:, 1:]
+    too_few_distinct_rows = np.random.default_rng(0).normal(size=(60, 45))
+    for statistic, *data in [
+        (slopes, X[:, 1], y),
+        (slopes, X[:, [0, 0]], y),
+        (slopes, rare_baseline, y),
+        (slopes, too_few_distinct_rows, y),
+        (lambda X, y, w: ols(X, y, weights=w).coef, X, y, np.arange(1, 61)),
+        (lambda table: slopes(table[:, :2], table[:, 2]), np.column_stack([X, y])),
+        (lambda X, y: ols(X, y).predict([[0, 1]])[0], X, y),
+    ]:
+        with pytest.raises(ValueError, match="do not determine"):
+            bootstrap(statistic, *data, replicas=30, seed=0)
+
+
+def test_both_advised_ways_round_a_rare_category_work():
+    X, y = rare_category()
+    other = bootstrap(lambda X, y: slopes(X, y)[0], X, y, seed=0)
+    assert other.se == pytest.approx(ols(X, y).se[0], rel=0.3)
+    low, high = ols(X, y).coef_interval()
+    assert 15 < low[1] < 20 < high[1] < 25
+
+
+@pytest.mark.parametrize(
+    "statistic",
+    [
+        lambda X, y: [X.mean(axis=0), X.std(axis=0), np.mean(X == 0, axis=0)],
+        lambda X, y: ols(X, y).predict([[1, 0]]),
+        lambda X, y: ridge_path(X, y, [1e-3, 5], standardize=False).coefs,
+        lambda X, y: LogisticRegression().fit(X, y > 0).coef_,
+        lambda X, y: sum({0: 1, 1: 5}[code] for code in X[:, 1]),
+    ],
+)
+def test_what_every_replica_determines_is_kept(statistic):
+    (X, y), replicas = rare_category(), draw_replicas(60, 12, seed=0)
+    assert replicas.min(axis=1).max() >= 2
+    expected = [statistic(X[rows], y[rows]) for rows in replicas]
+    assert_allclose(bootstrap(statistic, X, y, replicas=replicas).values, expected)
+
+
+@pytest.mark.parametrize("degree", [5, 7, 10, 14])
+def test_ill_conditioned_is_not_undetermined(degree):
+    x = np.linspace(0, 1, 60)
+    X = polynomial(x, degree, constant=True)
+    fit = bootstrap(lambda X, y: ols(X, y, intercept=False).coef, X, np.sin(x), replicas=5, seed=0)
+    assert fit.estimate[1] == pytest.approx(1, abs=1e-3)
+
+
+def test_test_rows_are_matched_by_name_and_indexes_must_agree():
+    table, target = pd.DataFrame(X, columns=list("abcdefghij")), pd.Series(y)
+    by_name = bias_variance(ridge, table, target, table.iloc[:, ::-1], target, replicas=5)
+    assert_allclose(by_name.error, bias_variance(ridge, X, y, X, y, replicas=5).error)
+    for call in [
+        lambda: bootstrap(slopes, table, target[::-1]),
+        lambda: bootstrap_errors(ridge, table, target[::-1]),
+        lambda: selection_frequencies(slopes, table, target[::-1]),
+        lambda: bias_variance(ridge, table, target[::-1], table, target),
+        lambda: bias_variance(ridge, table, target, table, target[::-1]),
+    ]:
+        with pytest.raises(ValueError, match="index"):
+            call()
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
         (lambda: bootstrap(np.mean), "one array or more"),
         (lambda: bootstrap(np.mean, y, 500), "same number of rows"),
         (lambda: bootstrap(np.mean, [1, np.nan]), "1 missing"),
-        (lambda: bootstrap(np.unique, y), "changes shape"),
+        (lambda: bootstrap(np.unique, y, seed=0), "changes shape"),
         (lambda: bootstrap(np.mean, y, replicas=1), "replicas is 1"),
         (lambda: bootstrap(np.mean, [1, 2], replicas=[[0, 1], [0, 2]]), "rows from 0 to 1"),
         (lambda: bootstrap(np.mean, [1, 2], replicas=[[0, 1], [0, -1]]), "rows from 0 to 1"),
         (lambda: bootstrap(np.mean, y).interval(95), "level is 95"),
-        (lambda: bootstrap_errors(mean_alone, [1], [1]), "Every replica holds every row"),
+        (lambda: bootstrap(np.mean, [1, 2], replicas=np.eye(2) > 0), "rows from 0 to 1"),
+        (lambda: bootstrap(np.mean, y, replicas="200"), "replicas is '200'"),
+        (lambda: bootstrap(np.mean, [1]), "1 row"),
+        (lambda: bias_variance(mean_alone, [1], [1], [1], [1]), "1 row"),
+        (lambda: bootstrap(lambda y: np.nan, y), "On the data, the statistic is not"),
+        (
+            lambda: bootstrap(lambda y: y.std() or np.inf, [1, 2], replicas=[[0, 1], [1, 1]]),
+            "On replica 1",
+        ),
+        (
+            lambda: bootstrap_errors(mean_alone, [1, 2], [1, 2], replicas=[[0, 1], [1, 0]]),
+            "Every replica holds every row",
+        ),
         (lambda: bias_variance(ridge, X, y, X, y[1:]), "y_test has 29"),
         (lambda: bias_variance(ridge, X, y, X[:, 1:], y), "X_test has shape"),
     ],
