@@ -151,7 +151,7 @@ def _check_row(row: Sequence[object], width: int) -> list[object]:
     for cell in cells:
         # An f-string writes NaN as "nan". A name that is spelled so comes through `literal`.
         spelled = type(cell) is str and re.fullmatch(r"[-+*\s]*nan[%*\s]*", cell)
-        if spelled or (np.ndim(cell) == 0 and is_missing(cell)):
+        if spelled or (not np.iterable(cell) and is_missing(cell)):
             raise ValueError(
                 f"This row has {cell} for a cell: {cells}. "
                 'Check the step that computed it, or give "" for an empty cell.'

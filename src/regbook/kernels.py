@@ -1,7 +1,8 @@
 """Kernels, kernel ridge regression, and explicit features that approximate a kernel.
 
 A kernel is a function of two tables of points, A and B, that returns the matrix of k(aᵢ, bⱼ). A
-feature map is a function from a table of points to a design matrix.
+feature map is a function from a table of points to a design matrix. Neither builds a matrix of
+more than 10⁸ entries. Columns that have names are matched by name.
 """
 
 from collections.abc import Callable
@@ -9,11 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
 from regbook.arrays import Matrix, Vector, as_matrix, check_data, check_lams
 from regbook.folds import Seed
-from regbook.scalars import check_count, check_nonnegative, check_positive
+from regbook.labels import Columns, columns_of
+from regbook.limits import check_size
+from regbook.scalars import check_count, check_flag, check_nonnegative, check_positive
 from regbook.solvers.problem import EPS
 
 __all__ = [
@@ -30,6 +34,9 @@ FeatureMap = Callable[[ArrayLike], Matrix]
 
 # Beyond this condition number of K + λI, rounding leaves fewer than about three digits.
 _WORST_CONDITION = 1e12
+_MAX_POINTS = 10_000
+_ENTRIES_AT_ONCE = 10**7
+_FEWER_FEATURES = "Use fewer features, or map some of the rows at a time."
 
 
 def polynomial_kernel(degree: int = 2, offset: float = 1.0) -> Kernel:
@@ -46,8 +53,13 @@ def polynomial_kernel(degree: int = 2, offset: float = 1.0) -> Kernel:
 
     def kernel(A: ArrayLike, B: ArrayLike) -> Matrix:
         left, right = _as_points(A, B)
-        products: Matrix = left @ right.T
-        return (offset + products) ** degree
+        with np.errstate(over="ignore", invalid="ignore"):
+            K: Matrix = left @ right.T
+            K += offset
+            K **= degree
+        if not np.isfinite(K).all():
+            raise ValueError(f"The kernel of degree {degree} overflows. Scale the points down.")
+        return K
 
     return kernel
 
@@ -64,8 +76,9 @@ def gaussian_kernel(gamma: float = 1.0) -> Kernel:
 
     def kernel(A: ArrayLike, B: ArrayLike) -> Matrix:
         # From differences: ‖x‖² − 2xᵀx′ + ‖x′‖² would cancel for points far from the origin.
-        squared_distances: Matrix = cdist(*_as_points(A, B), "sqeuclidean")
-        return np.exp(-gamma * squared_distances)
+        exponents: Matrix = cdist(*_as_points(A, B), "sqeuclidean")
+        exponents *= -gamma
+        return np.exp(exponents, out=exponents)
 
     return kernel
 
@@ -78,6 +91,7 @@ class KernelRidge:
     - `alphas`: α, with a row for each λ and a column for each training point.
     - `intercepts`: θ₀ for each λ.
     - `points`, `kernel`: the training points xᵢ, and k.
+    - `columns`: the names of the columns if X was a table, and otherwise None.
 
     >>> from regbook.kernels import gaussian_kernel, kernel_ridge
     >>> kernel_ridge([0, 1, 2], [1, 3, 2], [0.1, 1], gaussian_kernel()).alphas.shape
@@ -89,12 +103,17 @@ class KernelRidge:
     intercepts: Vector
     points: Matrix
     kernel: Kernel
+    columns: Columns = None
 
     def predict(self, X: ArrayLike) -> Matrix:
-        """Return predictions with a row for each λ and a column for each row of X."""
-        new = as_matrix(X, columns=self.points.shape[1])
-        sums: Matrix = self.alphas @ self.kernel(self.points, new)
-        return self.intercepts[:, None] + sums
+        """Return predictions with a row for each λ and a column for each row of X, up to 10⁸."""
+        new = as_matrix(X, "X", self.points.shape[1], self.columns)
+        cure = "Predict some of the rows at a time."
+        check_size(len(self.lams) * len(new), "predictions (penalties × rows)", cure)
+        step = _ENTRIES_AT_ONCE // len(self.points)
+        parts = (new[start : start + step] for start in range(0, len(new), step))
+        sums = [self.alphas @ _evaluate(self.kernel, self.points, part) for part in parts]
+        return self.intercepts[:, None] + np.hstack(sums)
 
 
 def kernel_ridge(
@@ -104,7 +123,8 @@ def kernel_ridge(
 
     The answer is α = (K + λI)⁻¹(y − θ₀), with θ₀ such that Σαᵢ = 0. `intercept=False` fixes θ₀ = 0,
     as scikit-learn's `KernelRidge` does. X is used as it is, so scale its columns first if their
-    units differ. One eigendecomposition of K serves every λ, in O(n³) time and O(n²) memory.
+    units differ. One eigendecomposition of K serves every λ, in O(n³) time and three n × n
+    arrays. The limit is n = 10,000, which takes 2.4 GB.
 
     K squares the condition number of the features behind it. A λ so small that K + λI has a
     condition number above 10¹² is refused, since rounding would then decide the fit.
@@ -114,8 +134,10 @@ def kernel_ridge(
     >>> fit.predict([1]).round(3).tolist()
     [[3.0], [2.0]]
     """
-    X, y = check_data(X, y)
-    lams = check_lams(lams)
+    columns, (X, y) = columns_of(X), check_data(X, y)
+    lams, intercept = check_lams(lams), check_flag(intercept, "intercept")
+    cure = "To use every row, give ridge_path the columns of nystrom_features or fourier_features."
+    check_size(len(X), "rows for kernel_ridge", cure, _MAX_POINTS)
     d, Q = _eigenpairs(kernel, X)
     smallest = d[0] + lams.min()
     if smallest <= d[-1] / _WORST_CONDITION:
@@ -128,7 +150,7 @@ def kernel_ridge(
     c, ones = Q.T @ (y - level), Q.sum(axis=0)
     shifts = inverse @ (ones * c) / (inverse @ ones**2) if intercept else np.zeros(len(lams))
     alphas = (inverse * (c - shifts[:, None] * ones)) @ Q.T
-    return KernelRidge(lams, alphas, level + shifts, X.copy(), kernel)
+    return KernelRidge(lams, alphas, level + shifts, X.copy(), kernel, columns)
 
 
 def nystrom_features(landmarks: ArrayLike, kernel: Kernel) -> FeatureMap:
@@ -137,6 +159,7 @@ def nystrom_features(landmarks: ArrayLike, kernel: Kernel) -> FeatureMap:
     Then z(x)ᵀz(x′) ≈ k(x, x′), exactly so if either point is a landmark. There are as many features
     as landmarks, but each one mixes them. Directions in which k(L, L) is zero to within rounding
     are left out of the inverse. The method is that of Williams and Seeger (2001).
+    The limit is 10,000 landmarks.
 
     >>> import numpy as np
     >>> from regbook.kernels import gaussian_kernel, nystrom_features
@@ -145,13 +168,16 @@ def nystrom_features(landmarks: ArrayLike, kernel: Kernel) -> FeatureMap:
     >>> np.allclose(Z @ Z.T, kernel(x, x))
     True
     """
-    points = as_matrix(landmarks, "landmarks").copy()
+    columns, points = columns_of(landmarks, "landmarks"), as_matrix(landmarks, "landmarks").copy()
+    check_size(len(points), "landmarks", "Take a random sample of them.", _MAX_POINTS)
     d, Q = _eigenpairs(kernel, points)
     keep = d > EPS * len(d) * d[-1]
     whiten, rotate = Q[:, keep] / np.sqrt(d[keep]), Q[:, keep].T
 
     def features(X: ArrayLike) -> Matrix:
-        Z: Matrix = kernel(as_matrix(X, columns=points.shape[1]), points) @ whiten @ rotate
+        new = as_matrix(X, "X", points.shape[1], columns)
+        check_size(len(new) * len(points), "entries (rows × features)", _FEWER_FEATURES)
+        Z: Matrix = _evaluate(kernel, new, points) @ whiten @ rotate
         return Z
 
     return features
@@ -164,18 +190,27 @@ def fourier_features(inputs: int, count: int, gamma: float = 1.0, seed: Seed = 0
     drawn once, so training and test points share them. Then z(x)ᵀz(x′) is an unbiased estimate of
     exp(−γ‖x − x′‖²), whose error falls as 1/√m. The method is that of Rahimi and Recht (2007).
 
+    Equal arguments give the same map; change `seed` for another. The first table that a map is
+    given fixes the names of its columns. Ω may have up to 10⁸ entries.
+
     >>> from regbook.kernels import fourier_features
     >>> Z = fourier_features(inputs=1, count=20_000, gamma=1)([0, 1])
     >>> round(float(Z[0] @ Z[1]), 1)
     0.4
     """
     shape = check_count(inputs, "inputs"), check_count(count, "count")
+    check_size(shape[0] * shape[1], "frequencies (inputs × count)", "Use fewer features.")
     rng = np.random.default_rng(seed)
     frequencies = np.sqrt(2 * check_positive(gamma, "gamma")) * rng.standard_normal(shape)
     phases = rng.uniform(0, 2 * np.pi, count)
+    columns: Columns = None
 
     def features(X: ArrayLike) -> Matrix:
-        waves: Matrix = np.cos(as_matrix(X, columns=inputs) @ frequencies + phases)
+        nonlocal columns
+        new = as_matrix(X, "X", inputs, columns)
+        columns = columns or columns_of(X)
+        check_size(len(new) * len(phases), "entries (rows × features)", _FEWER_FEATURES)
+        waves: Matrix = np.cos(new @ frequencies + phases)
         return waves * float(np.sqrt(2 / count))
 
     return features
@@ -185,14 +220,12 @@ def _eigenpairs(kernel: Kernel, points: Matrix) -> tuple[Vector, Matrix]:
     """Return the kernel matrix's eigenvalues, smallest first, and its eigenvectors."""
     if not callable(kernel):
         raise ValueError(f"kernel is {kernel!r}. Give a function, such as gaussian_kernel(1.0).")
-    K = as_matrix(kernel(points, points), "The kernel matrix")
+    # A copy in LAPACK's order, to be overwritten by Q: the kernel may have kept its own.
+    K = np.array(_evaluate(kernel, points, points), order="F")
     slack = np.sqrt(EPS) * np.abs(K).max()
-    if K.shape != (len(points), len(points)) or np.abs(K - K.T).max() > slack:
-        raise ValueError(
-            "kernel(X, X) is not a symmetric matrix with a row for each point. "
-            "Give a function of two tables that returns the matrix of k(aᵢ, bⱼ)."
-        )
-    d, Q = np.linalg.eigh(K)
+    if (K - K.T).max() > slack:
+        raise ValueError("kernel(X, X) is not a symmetric matrix. Use a k with k(a, b) = k(b, a).")
+    d, Q = eigh(K, overwrite_a=True, check_finite=False, driver="evd")
     if d[0] < -slack:
         raise ValueError(
             f"The kernel matrix has the negative eigenvalue {d[0]:g}. "
@@ -201,8 +234,19 @@ def _eigenpairs(kernel: Kernel, points: Matrix) -> tuple[Vector, Matrix]:
     return d, Q
 
 
+def _evaluate(kernel: Kernel, A: Matrix, B: Matrix) -> Matrix:
+    K = np.asarray(kernel(A, B))
+    if K.shape != (len(A), len(B)) or K.dtype.kind not in "biuf" or not np.isfinite(K).all():
+        raise ValueError(
+            f"The kernel's result is not a {len(A)} × {len(B)} matrix of finite numbers. "
+            "Give a function of two tables that returns the matrix of k(aᵢ, bⱼ)."
+        )
+    return K.astype(np.float64, copy=False)
+
+
 def _as_points(A: ArrayLike, B: ArrayLike) -> tuple[Matrix, Matrix]:
-    left, right = as_matrix(A, "A"), as_matrix(B, "B")
+    left, right = as_matrix(A, "A"), as_matrix(B, "B", names=columns_of(A, "A"))
+    check_size(len(left) * len(right), "pairs of points", "Give some of the rows at a time.")
     if left.shape[1] != right.shape[1]:
         raise ValueError(
             f"A has {left.shape[1]} columns, but B has {right.shape[1]}. "

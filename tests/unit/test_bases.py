@@ -4,6 +4,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.preprocessing import PolynomialFeatures
 
+from regbook import ols
 from regbook.bases import exponents, legendre, polynomial, polynomial_names
 
 
@@ -55,12 +56,40 @@ def test_legendre_cures_the_conditioning_of_monomials():
     assert np.linalg.cond(legendre(x, 12, domain=(0, 1), constant=True)) < 10
 
 
+def test_legendre_takes_what_overflows_as_a_monomial():
+    assert legendre([1e200], 2, domain=(0, 1e200)).tolist() == [[1, 1]]
+
+
+TABLE = pd.DataFrame(np.random.default_rng(0).uniform(size=(12, 2)), columns=["b", "a"])
+
+
+@pytest.mark.parametrize("basis", [polynomial, legendre])
+def test_a_table_keeps_its_labels_through_a_basis(basis):
+    y = TABLE.a + 10 * TABLE.a * TABLE.b
+    assert_array_equal(basis(TABLE, 2), basis(TABLE.to_numpy(), 2))
+    assert_allclose(ols(basis(TABLE, 2), y).predict(basis(TABLE[["a", "b"]], 2)), y)
+    with pytest.raises(ValueError, match="index"):
+        ols(basis(TABLE.sort_values("a"), 2), y)
+
+
+def test_columns_of_a_table_are_named_by_their_formulas():
+    assert list(polynomial(TABLE, 2, constant=True)) == ["1", "b", "a", "b²", "a·b", "a²"]
+    fit = ols(legendre(TABLE, 1, domain=[(0, 1), (0, 2)]), TABLE.a)
+    with pytest.raises(ValueError, match=r"unknown column 'P1\(a; 0.0, 1.0\)'"):
+        fit.predict(legendre(TABLE[["a", "b"]], 1, domain=[(0, 1), (0, 2)]))
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
         (lambda: polynomial([1, np.nan], 2), "x has 1 missing"),
         (lambda: polynomial(np.ones((2, 2, 2)), 2), "x has shape"),
         (lambda: polynomial([1], -1), "degree is -1"),
+        (lambda: polynomial([1], 2, constant="False"), "constant is 'False'"),
+        (lambda: polynomial([1e200], 2), "overflows"),
+        (lambda: legendre([1e200], 3), "overflows"),
+        (lambda: polynomial_names(2, ["a", np.nan]), "a name of its own"),
+        (lambda: polynomial_names(2, ["a", "a"]), "a name of its own"),
         (lambda: legendre([1], 2.5), "degree is 2.5"),
         (lambda: legendre([1], 2, domain=(1, 1)), "domain"),
         (lambda: legendre([1], 2, domain=[(0, 1), (0, 1)]), "domain"),

@@ -65,7 +65,7 @@ def test_posterior_is_the_textbook_one(shape, degenerate):
 def test_draws_have_the_joint_posteriors_moments(shape):
     X, y, _ = problem(*shape)
     mean, covariance = textbook(X, y)
-    coefs, intercepts = posterior(X, y, noise=NOISE, prior_sd=PRIOR_SD).sample(100_000)
+    coefs, intercepts = posterior(X, y, noise=NOISE, prior_sd=PRIOR_SD).sample(100_000, seed=0)
     white = np.linalg.solve(
         np.linalg.cholesky(covariance), (np.column_stack([intercepts, coefs]) - mean).T
     )
@@ -145,6 +145,23 @@ def test_the_larger_square_matrix_is_never_formed(shape):
     assert peak < 20 * X.nbytes
 
 
+@pytest.mark.parametrize("method", ["predict", "function_sd", "predictive_sd"])
+@pytest.mark.parametrize("rows", [25, 0])
+def test_new_rows_are_matched_by_name(method, rows):
+    X, y, new = problem(25, 3)
+    table, frame = (pd.DataFrame(values, columns=list("abc")) for values in (X[:rows], new))
+    apply = getattr(posterior(table, y[:rows], noise=1, prior_sd=1, intercept=False), method)
+    assert_allclose(apply(frame[["c", "a", "b"]]), apply(new))
+    with pytest.raises(ValueError, match="unknown column 'd'"):
+        apply(frame.rename(columns={"a": "d"}))
+
+
+def test_draws_repeat_only_with_a_seed():
+    belief = posterior([1, 2], [1, 2], noise=1, prior_sd=1)
+    assert not np.isin(belief.sample(5)[0], belief.sample(50)[0]).any()
+    assert np.array_equal(belief.sample(5, seed=1)[0], belief.sample(5, seed=1)[0])
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
@@ -153,6 +170,17 @@ def test_the_larger_square_matrix_is_never_formed(shape):
         (lambda: posterior([1, 2], [1, 2], noise=1, prior_sd=-1), "prior_sd is -1"),
         (lambda: posterior(np.empty((0, 2)), [], noise=1, prior_sd=1), "X is empty"),
         (lambda: posterior([1], [1], noise=1, prior_sd=1).function_sd([[1, 2]]), "1 columns"),
+        (lambda: posterior([1], [1], noise=1, prior_sd=1, intercept="no"), "intercept is 'no'"),
+        (lambda: posterior([1, 2], [1, 2], noise=1e200, prior_sd=1), "Change the units"),
+        (
+            lambda: posterior(pd.Series([1, 2]), pd.Series([1, 2])[::-1], noise=1, prior_sd=1),
+            "index",
+        ),
+        (lambda: evidence(pd.Series([1, 2]), pd.Series([1, 2])[::-1], 1), "index"),
+        (lambda: evidence([1, 2], [1, 2], 1, intercept="no"), "intercept is 'no'"),
+        (lambda: evidence([1, 2], [1, 2], 1, noise=1e-200), "Change the units"),
+        (lambda: evidence([1, 2], [1, 2], 1e-320), "overflows"),
+        (lambda: evidence([1], [1], [1, 2], noise=1), "only row"),
         (lambda: evidence([1, 2], [1, 2], [-1]), "negative"),
         (lambda: evidence([1, 2], [1, 2], [0, 1]), "flat prior"),
         (lambda: evidence([1, 2, 3], [0.1] * 3, [1]), "y is constant"),

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -128,6 +130,53 @@ def test_fourier_features_are_shared_between_calls():
 
 
 @pytest.mark.parametrize(
+    "learn",
+    [
+        lambda table: kernel_ridge(table, y, 1, GAUSSIAN).predict,
+        lambda table: nystrom_features(table, GAUSSIAN),
+        lambda table: fourier_features(2, 5),
+        lambda table: lambda new: LINEAR(table, new),
+    ],
+)
+def test_new_rows_are_matched_by_name(learn):
+    table = pd.DataFrame(X, columns=["a", "b"])
+    apply = learn(table)
+    assert_allclose(apply(table), apply(table[["b", "a"]]))
+    assert_allclose(apply(table), apply(X))
+    with pytest.raises(ValueError, match=r"lacks .*'b'.*unknown column 'c'"):
+        apply(table.rename(columns={"b": "c"}))
+
+
+@pytest.mark.parametrize("kernel", [GAUSSIAN, polynomial_kernel(3)])
+def test_kernel_ridge_holds_three_square_arrays(kernel):
+    tracemalloc.start()
+    kernel_ridge(TEST, surface(TEST), 1, kernel)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 3.2 * 8 * len(TEST) ** 2
+
+
+def test_a_stored_kernel_matrix_is_not_overwritten():
+    stored = np.asfortranarray(K)
+    kernel_ridge(X, y, 1, lambda A, B: stored)
+    assert_allclose(stored, K)
+
+
+def test_many_new_rows_are_predicted_in_parts():
+    fit = kernel_ridge(X, y, [1, 2], LINEAR)
+    assert_allclose(fit.predict(np.tile(TEST, (400, 1))), np.tile(fit.predict(TEST), 400))
+
+
+@pytest.mark.parametrize("features", [nystrom_features(X, GAUSSIAN), fourier_features(2, 100)])
+def test_the_advised_features_fit_more_rows_than_kernel_ridge_takes(features):
+    many = np.random.default_rng(1).uniform(-2, 2, (10_001, 2))
+    with pytest.raises(ValueError, match="nystrom_features or fourier_features"):
+        kernel_ridge(many, surface(many), 1e-3, GAUSSIAN)
+    fit = ridge_path(features(many), surface(many), 1e-3)
+    assert np.mean((fit.predict(features(TEST)) - surface(TEST)) ** 2) < 1e-3
+
+
+@pytest.mark.parametrize(
     ("call", "cause"),
     [
         (lambda: gaussian_kernel(0), "gamma is 0"),
@@ -140,6 +189,11 @@ def test_fourier_features_are_shared_between_calls():
         (lambda: kernel_ridge(X, y, 1, lambda A, B: -A @ B.T), "positive semidefinite"),
         (lambda: kernel_ridge(X, y, 1, lambda A, B: A @ (B + 1).T), "not a symmetric"),
         (lambda: kernel_ridge(X, y, 1, GAUSSIAN).predict([1, 2]), "2 columns"),
+        (lambda: kernel_ridge(X, y, 1, GAUSSIAN, intercept="False"), "intercept is 'False'"),
+        (lambda: kernel_ridge(X, y, 1, lambda A, B: A @ B.T * np.nan), "finite numbers"),
+        (lambda: kernel_ridge(X, y, 1, lambda A, B: K).predict(TEST), "not a 60 × 500 matrix"),
+        (lambda: kernel_ridge(pd.DataFrame(X), pd.Series(y)[::-1], 1, GAUSSIAN), "index"),
+        (lambda: polynomial_kernel(400)(X, X), "overflows"),
         (lambda: fourier_features(2, 0), "count is 0"),
         (lambda: fourier_features(3, 5)(X), "3 columns"),
     ],
