@@ -4,8 +4,11 @@ A sharp picture Θ is seen as Y = AΘBᵀ + noise, where A = `blur_matrix(rows)`
 and B = `blur_matrix(columns)` mixes neighboring columns; for a square picture A = B. This is a
 linear model with one coefficient for each pixel and design A ⊗ B, which is never formed: its
 singular values are the products of those of A and B.
+
+The limit is 4,096 pixels, both for a side of a picture and for the width of the blur.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,7 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from regbook.arrays import Indices, Matrix, Vector, as_floats, check_lams
-from regbook.folds import Folds, Seed, check_folds, training_rows
+from regbook.folds import Folds, HeldOut, Seed, check_folds
+from regbook.limits import check_size
 from regbook.scalars import check_count, check_nonnegative, check_positive
 from regbook.selection import ErrorCurve
 from regbook.solvers.problem import EPS
@@ -31,6 +35,7 @@ __all__ = [
 
 # AAᵀ has norm at most 1, so its eigenvalues are known to about 1e-16: a millionth of this λ.
 _LEAST_LAM_FOR_GRAM = 1e-10
+_MAX_SIDE = 4096
 
 
 def blur_matrix(size: int, width: float = 2.0) -> Matrix:
@@ -44,12 +49,13 @@ def blur_matrix(size: int, width: float = 2.0) -> Matrix:
     >>> blur_matrix(100).sum(axis=1)[[0, 50]].round(4).tolist()
     [0.5997, 1.0]
     """
-    pixels = np.arange(check_count(size, "size"))
-    width = check_positive(width, "width")
+    _check_side(check_count(size, "size"))
+    pixels, width = np.arange(size), check_positive(width, "width")
+    check_size(math.ceil(width), "pixels in the width", "Use a narrower blur.", _MAX_SIDE)
     reach = int(10 * width)  # Weights beyond are under 1e-21, and would only underflow.
-    total = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2).sum()
-    distance = np.abs(pixels[:, None] - pixels)
-    return np.where(distance <= reach, np.exp(-0.5 * (distance / width) ** 2) / total, 0.0)
+    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
+    by_distance = np.append(weights[reach:] / weights.sum(), np.zeros(size))
+    return by_distance[np.abs(pixels[:, None] - pixels)]
 
 
 def blur(picture: ArrayLike, width: float = 2.0) -> Matrix:
@@ -163,7 +169,8 @@ class DeblurCV(ErrorCurve):
     - `lam_1se`: the largest λ whose `mean` is within one standard error of that.
     - `index_min`, `index_1se`: where those two are in `lams`.
     - `at_edge`: whether `lam_min` is at an end of the grid. If so, widen the grid.
-    - `folds`: the held-out rows of each fold, to pass on to `cv_residuals`.
+    - `folds`: the held-out rows of each fold, to pass on to `cv_residuals`. `folds.pairs()` gives
+      its training rows too.
 
     >>> import numpy as np
     >>> from regbook.blur import deblur_cv
@@ -175,16 +182,22 @@ class DeblurCV(ErrorCurve):
     lam_min: float
     lam_1se: float
     at_edge: bool
-    folds: list[Indices]
+    folds: HeldOut
 
 
 def deblur_cv(
-    blurred: ArrayLike, lams: ArrayLike, width: float = 2.0, *, folds: Folds = 10, seed: Seed = 0
+    blurred: ArrayLike,
+    lams: ArrayLike,
+    width: float = 2.0,
+    *,
+    folds: Folds = 10,
+    groups: ArrayLike | None = None,
+    seed: Seed = 0,
 ) -> DeblurCV:
     """Cross-validate ridge deblurring: fit Y_train = A_train·ΘBᵀ, and predict the held-out rows.
 
-    Holding out whole rows keeps the blur separable. `folds` is a number, or a list of held-out row
-    numbers for each fold; `seed` shuffles the rows. Errors are measured in the singular basis of
+    Holding out whole rows keeps the blur separable. `folds`, `groups` and `seed` are those of
+    `regbook.ridge_cv`, for the rows of the picture. Errors are measured in the singular basis of
     B, which preserves sums of squares, so no picture is ever built.
 
     >>> import numpy as np
@@ -194,24 +207,31 @@ def deblur_cv(
     0.001
     """
     Y, lams = as_picture(blurred, "blurred"), check_lams(lams)
-    held_out = check_folds(folds, len(Y), seed)
+    held_out = check_folds(folds, len(Y), seed, X=blurred, groups=groups)
     A = blur_matrix(len(Y), width)
     b, W = _spectrum(Y.shape[1], width)
     YW = Y @ W
     errors = [
-        [np.vdot(r, r) / r.size for r in _held_out_residuals(A, b, YW, rows, lams)]
-        for rows in held_out
+        [np.vdot(r, r) / r.size for r in _held_out_residuals(A, b, YW, train, rows, lams)]
+        for train, rows in held_out.pairs()
     ]
     return DeblurCV(**choices(lams, np.array(errors), held_out))
 
 
 def cv_residuals(
-    blurred: ArrayLike, lam: float, width: float = 2.0, *, folds: Folds = 10, seed: Seed = 0
+    blurred: ArrayLike,
+    lam: float,
+    width: float = 2.0,
+    *,
+    folds: Folds = 10,
+    groups: ArrayLike | None = None,
+    seed: Seed = 0,
 ) -> Matrix:
     """Return the picture Y − Ŷ, each row of Ŷ predicted by the fit that did not see it.
 
     The arguments are those of `deblur_cv`, with one λ. For the same folds, the mean square of this
-    picture is the cross-validation error. A row that no fold holds out is NaN.
+    picture is the cross-validation error. A row that no fold holds out is NaN. A row that several
+    hold out gets the mean of its residuals, whose square is then smaller than that error.
 
     >>> import numpy as np
     >>> from regbook.blur import cv_residuals, deblur_cv
@@ -220,24 +240,25 @@ def cv_residuals(
     True
     """
     Y, lams = as_picture(blurred, "blurred"), np.array([check_nonnegative(lam, "lam")])
+    held_out = check_folds(folds, len(Y), seed, X=blurred, groups=groups)
     A = blur_matrix(len(Y), width)
     b, W = _spectrum(Y.shape[1], width)
     YW = Y @ W
-    residuals = np.full(Y.shape, np.nan)
-    for rows in check_folds(folds, len(Y), seed):
-        residuals[rows] = next(_held_out_residuals(A, b, YW, rows, lams)) @ W.T
-    return residuals
+    totals = np.zeros(Y.shape)
+    for train, rows in held_out.pairs():
+        totals[rows] += next(_held_out_residuals(A, b, YW, train, rows, lams)) @ W.T
+    times = np.bincount(np.concatenate(held_out), minlength=len(Y))
+    return totals / np.where(times > 0, times, np.nan)[:, None]
 
 
 def _held_out_residuals(
-    A: Matrix, b: Vector, YW: Matrix, held_out: Indices, lams: Vector
+    A: Matrix, b: Vector, YW: Matrix, train: Indices, held_out: Indices, lams: Vector
 ) -> Iterator[Matrix]:
     """Yield the held-out rows of (Y − Ŷ)W for each λ.
 
     With A_train = U·diag(a)·Vᵀ and c = Uᵀ·Y_train·W, those rows of ŶW are
     A_held·V·diag(a)·[bⱼ²cᵢⱼ / (aᵢ²bⱼ² + λ)].
     """
-    train = training_rows(len(A), held_out)
     A_train = A[train]
     if lams.min() >= _LEAST_LAM_FOR_GRAM:
         # Twice as fast as the SVD: AAᵀ has eigenvalues a², and V·diag(a) = AᵀU.
@@ -271,10 +292,20 @@ def _ratio(top: Matrix, bottom: Matrix) -> Matrix:
 
 
 def as_picture(values: ArrayLike, name: str) -> Matrix:
+    _check_side(max(getattr(values, "shape", ()), default=0))  # before it takes 8 bytes a pixel
     picture = as_floats(values, name)
     if picture.ndim != 2:
         raise ValueError(
             f"{name} has shape {picture.shape}. Give rows × columns of gray levels; "
             "regbook.datasets.gray_picture converts a color image."
         )
+    if (size := np.abs(picture).max()) > 1e100 or 0 < size < 1e-100:
+        raise ValueError(
+            f"{name} has values of size {size:.0e}, too extreme to square safely. Divide by that."
+        )
     return picture
+
+
+def _check_side(pixels: int) -> None:
+    cure = "regbook.datasets.gray_picture(picture, max_size=1000) shrinks it."
+    check_size(pixels, "pixels along a side", cure, _MAX_SIDE)

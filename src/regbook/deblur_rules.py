@@ -1,7 +1,8 @@
 """Deblurring past plain ridge: the noise level, a smoothness prior, and total variation.
 
 The model is that of `regbook.blur`: Y = AΘBᵀ + noise, with independent noise and a scene that is
-black outside the frame. Every function takes a gray picture of any shape.
+black outside the frame. Every function takes a gray picture of any shape, with at most
+4,096 pixels along a side.
 """
 
 from dataclasses import dataclass
@@ -182,7 +183,8 @@ def _relative_gap(Y: Matrix, lam: float, width: float, picture: Matrix, dual: Fi
     _, w = _regress_out(residual, blur(np.ones_like(Y), width))  # Dᵀp always sums to 0.
     p = dual + _field_with(blur(w, width) - _differences_transposed(dual))
     w = w / max(1, _lengths(p).max() * 2 / lam)
-    return max(0.0, float(1 - (2 * np.vdot(w, Y) - np.vdot(w, w)) / objective))
+    gap = 1 - (2 * np.vdot(w, Y) - np.vdot(w, w)) / objective
+    return float(np.maximum(gap, 0))  # Python's max would pass a NaN off as 0.
 
 
 def _field_with(target: Matrix) -> Field:

@@ -4,9 +4,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.ndimage import gaussian_filter
+from sklearn.model_selection import GroupKFold, KFold, ShuffleSplit, TimeSeriesSplit
 
 from regbook.blur import blur, blur_matrix, cv_residuals, deblur, deblur_cv
-from regbook.datasets import picture
+from regbook.datasets import gray_picture, picture
 from regbook.folds import kfold
 
 LAMS = np.logspace(-9, -1, 65)
@@ -36,7 +37,7 @@ def test_blur_matrix_is_the_gaussian_density():
     assert_allclose(blur_matrix(100), density, rtol=1e-14, atol=1e-21)
 
 
-@pytest.mark.parametrize("width", [0.05, 0.4, 2, 7.5])
+@pytest.mark.parametrize("width", [1e-300, 0.05, 0.4, 2, 7.5])
 def test_blur_is_scipys_filter_with_black_surroundings(width):
     sharp = np.random.default_rng(0).uniform(size=(20, 31))
     expected = gaussian_filter(sharp, width, mode="constant", truncate=12)
@@ -87,6 +88,29 @@ def test_cross_validation_equals_kronecker_refits(shape, width, lams):
         assert_allclose(image, residuals, atol=1e-5 * abs(residuals).max())
 
 
+@pytest.mark.parametrize(
+    ("splitter", "groups"),
+    [
+        (KFold(3), None),
+        (TimeSeriesSplit(3), None),
+        (ShuffleSplit(4, test_size=5, train_size=6, random_state=0), None),
+        (GroupKFold(2), np.arange(14) // 4),
+    ],
+)
+def test_a_splitter_or_its_pairs_train_on_just_their_training_rows(splitter, groups):
+    _, A, B, Y = small_problem((14, 6), 2)
+    pairs = list(splitter.split(Y, groups=groups))
+    residuals = np.full((len(pairs), *Y.shape), np.nan)
+    for each, (train, rows) in zip(residuals, pairs, strict=True):
+        each[rows] = Y[rows] - A[rows] @ kronecker_ridge(A[train], B, Y[train], 0.01) @ B.T
+    mean_residuals = np.ma.masked_invalid(residuals).mean(axis=0).filled(np.nan)
+    for folds in (splitter, pairs):
+        cv = deblur_cv(Y, 0.01, folds=folds, groups=groups)
+        assert_allclose(cv.fold_errors[:, 0], np.nanmean(residuals**2, axis=(1, 2)))
+        assert_allclose(cv_residuals(Y, 0.01, folds=folds, groups=groups), mean_residuals)
+        assert_allclose(cv_residuals(Y, 0.01, folds=cv.folds), mean_residuals)
+
+
 def test_rows_that_are_never_held_out_have_no_residual():
     residuals = cv_residuals(np.eye(5), 0.1, folds=[[1, 3], [2]])
     assert_array_equal(np.isnan(residuals).any(axis=1), [True, False, False, False, True])
@@ -120,6 +144,13 @@ def test_one_se_rule_beats_the_minimum_over_fifty_blurred_cats():
     assert_allclose(np.max(rms, axis=0), [0.1158, 0.0579, 0.0430], atol=1e-4)
 
 
+def test_a_picture_that_is_too_large_can_be_shrunk_as_advised():
+    panorama = np.full((10, 5000), 0.5)
+    with pytest.raises(ValueError, match=r"gray_picture\(picture, max_size=1000\)"):
+        blur(panorama)
+    assert blur(gray_picture(panorama, max_size=1000)).shape == (2, 1000)
+
+
 def test_memory_does_not_grow_with_the_grid():
     Y = np.random.default_rng(0).normal(size=(200, 200))
     tracemalloc.start()
@@ -135,6 +166,7 @@ def test_memory_does_not_grow_with_the_grid():
     [
         (lambda: blur(np.ones((4, 4, 3))), "gray_picture"),
         (lambda: blur(np.eye(4), width=0), "width is 0"),
+        (lambda: deblur(1e200 * np.eye(4)), "too extreme"),
         (lambda: deblur([[1, np.nan]]), "blurred has 1 missing"),
         (lambda: deblur(np.eye(4)).estimate(-1), "lam has the negative"),
         (lambda: deblur(np.eye(4)).estimate([1, 2]), "one finite number"),

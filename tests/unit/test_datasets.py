@@ -1,7 +1,9 @@
+import os
 import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from PIL import Image
@@ -26,6 +28,43 @@ def test_importing_loads_none_of_the_packages_that_hold_data():
     code = "import sys, regbook.datasets; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], encoding="utf-8").split()
     assert not {"skimage", "sklearn", "matplotlib"} & set(loaded)
+
+
+def test_every_data_set_loads_with_no_network_and_an_empty_home(tmp_path):
+    code = """
+import sys
+def offline(event, args):
+    assert event not in ("socket.connect", "socket.getaddrinfo", "urllib.Request"), event
+sys.addaudithook(offline)
+from regbook.datasets import PICTURES, diabetes, picture, terrain
+print(len([diabetes(), terrain(), *map(picture, PICTURES)]))
+"""
+    homes = dict.fromkeys(
+        ["HOME", "USERPROFILE", "XDG_CACHE_HOME", "SKIMAGE_DATADIR"], str(tmp_path)
+    )
+    assert int(subprocess.check_output([sys.executable, "-c", code], env=os.environ | homes)) == 10
+
+
+@pytest.mark.parametrize("call", [picture, lambda: gray_picture([[0.5]])])
+def test_without_scikit_image_only_pictures_fail_and_name_the_cure(call, monkeypatch):
+    monkeypatch.setitem(sys.modules, "skimage", None)
+    with pytest.raises(ModuleNotFoundError, match=r"pip install scikit-image.*\.\[notebooks\]"):
+        call()
+    assert len(diabetes().y) == 442
+    assert terrain().elevation.shape == (344, 403)
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda n, **seed: sparse_process().sample(n, **seed).X,
+        lambda n, **seed: franke_sample(n, **seed).X[:, :1],
+        lambda n, **seed: ising_ring(n, size=64, **seed).spins,
+    ],
+)
+def test_two_samples_share_no_rows_unless_given_one_seed(draw):
+    assert not set(map(tuple, draw(100))) & set(map(tuple, draw(1000)))
+    assert_array_equal(draw(100, seed=1), draw(100, seed=1))
 
 
 def test_cat_is_a_block_average_of_the_photograph():
@@ -122,7 +161,7 @@ def test_sparse_sample_has_its_known_first_response():
 
 def test_exact_risk_is_the_error_on_many_new_rows():
     process = sparse_process(p=10, correlation=-0.6, noise=2)
-    new = process.sample(200_000)
+    new = process.sample(200_000, seed=0)
     coefs = np.array([process.coef, np.zeros(10), np.ones(10)])
     intercepts = np.array([2, 0, 5])
     errors = np.mean((new.y[:, None] - intercepts - new.X @ coefs.T) ** 2, axis=0)
@@ -137,7 +176,7 @@ def test_ising_ring_leaves_the_generator_where_a_recipe_expects_it():
 
 
 def test_ising_energy_is_linear_in_products_of_neighbors():
-    ring = ising_ring(200, size=6)
+    ring = ising_ring(200, size=6, seed=0)
     couplings = np.roll(np.eye(6), 1, axis=1)
     pairs = np.triu_indices(6, 1)
     assert_array_equal(ring.products() @ -couplings.ravel(), ring.y)
@@ -156,6 +195,10 @@ def test_ising_energy_is_linear_in_products_of_neighbors():
         (lambda: sparse_process(p=5), "8 or more"),
         (lambda: sparse_process(correlation=1), "correlation is 1"),
         (lambda: sparse_process().risk(np.ones((2, 30)), 0), "one intercept for each fit"),
+        (lambda: sparse_process(correlation="0.5"), "correlation is '0.5'"),
+        (lambda: sparse_process(correlation=np.nan), "correlation is nan"),
+        (lambda: franke(pd.Series([0, 1]), pd.Series([0, 1])[::-1]), "index"),
+        (lambda: ising_ring(2).products(distinct="False"), "distinct is 'False'"),
         (lambda: ising_ring(0), "n is 0"),
     ],
 )

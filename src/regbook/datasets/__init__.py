@@ -1,6 +1,9 @@
 """The book's data: real sets that ship inside installed packages, and simulated ones.
 
 Nothing is downloaded, and a package that holds data is imported only when its data are asked for.
+
+A simulated sample is new each time. To repeat one, give an integer as `seed`. To repeat several,
+give them all one NumPy generator, since samples with the same integer overlap.
 """
 
 from regbook.datasets.measured import Terrain, diabetes, terrain

@@ -1,9 +1,13 @@
 """Gray pictures to blur and deblur: those that ship inside scikit-image, or your own."""
 
+from importlib import import_module
+from types import ModuleType
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from regbook.arrays import Matrix, as_floats
+from regbook.limits import check_size
 from regbook.scalars import check_count
 
 __all__ = ["PICTURES", "gray_picture", "picture"]
@@ -20,13 +24,14 @@ _SOURCES = {
     "brick": ("brick", np.s_[6:506, 6:506]),
 }
 PICTURES = tuple(_SOURCES)
+_MAX_NUMBERS = 200_000_000  # A phone's 50 million pixels, in RGBA.
 
 
 def picture(name: str = "cat") -> Matrix:
     """Return a 100 × 100 gray picture, from 0 (black) to 1 (white).
 
     Each is a square cut from a photograph in scikit-image, averaged in blocks. `PICTURES` lists
-    the names; the credits are scikit-image's.
+    the names; the credits are scikit-image's. The `notebooks` extra installs that package.
 
     - `cat`: Chelsea, by Stefan van der Walt (CC0).
     - `camera`: by Lav Varshney (CC0).
@@ -42,12 +47,10 @@ def picture(name: str = "cat") -> Matrix:
     >>> cat.shape, round(float(cat.mean()), 3)
     ((100, 100), 0.452)
     """
-    from skimage import data
-
-    if name not in _SOURCES:
+    if name not in PICTURES:
         raise ValueError(f"There is no picture {name!r}. Choose from {', '.join(PICTURES)}.")
     source, square = _SOURCES[name]
-    return gray_picture(getattr(data, source)()[square], max_size=100)
+    return gray_picture(getattr(_scikit_image().data, source)()[square], max_size=100)
 
 
 def gray_picture(image: ArrayLike, max_size: int = 200) -> Matrix:
@@ -59,6 +62,8 @@ def gray_picture(image: ArrayLike, max_size: int = 200) -> Matrix:
     16-bit unsigned integers, else 1 for values in [0, 1], else 255 for integers from 0 to 255. Any
     other values are stretched to fill [0, 1].
 
+    The limit is 2 × 10⁸ numbers, pixels times channels. It needs scikit-image, as `picture` does.
+
     >>> import numpy as np
     >>> from regbook.datasets import gray_picture
     >>> red = np.full((300, 600, 3), (255, 0, 0), dtype=np.uint8)
@@ -67,10 +72,15 @@ def gray_picture(image: ArrayLike, max_size: int = 200) -> Matrix:
     ((50, 100), 0.21)
     """
     from PIL.Image import Image
-    from skimage.color import rgb2gray
-    from skimage.transform import resize_local_mean
 
+    skimage = _scikit_image()
     max_size = check_count(max_size, "max_size")
+    if isinstance(image, Image):
+        size = image.width * image.height * len(image.getbands())
+    else:
+        size = getattr(image, "size", 0)
+    cure = "Shrink it first, as with Pillow's image.thumbnail((2000, 2000))."
+    check_size(size, "numbers in the image", cure, _MAX_NUMBERS)
     if isinstance(image, Image) and image.mode in ("P", "PA", "CMYK", "YCbCr", "HSV"):
         image = np.asarray(image.convert("RGBA"))  # Its own numbers are not gray levels or RGB.
     values = as_floats(image, "image")
@@ -90,11 +100,22 @@ def gray_picture(image: ArrayLike, max_size: int = 200) -> Matrix:
         black, white = values.min(), values.max()
     channels = np.atleast_3d((values - black) / (white - black or 1))
 
-    gray = rgb2gray(channels[..., :3]) if channels.shape[2] >= 3 else channels[..., 0]
+    gray = skimage.color.rgb2gray(channels[..., :3]) if channels.shape[2] >= 3 else channels[..., 0]
     if channels.shape[2] in (2, 4):
         alpha = channels[..., -1]
         gray = alpha * gray + (1 - alpha)
     if max(gray.shape) > max_size:
         shape = [max(1, round(side * max_size / max(gray.shape))) for side in gray.shape]
-        gray = resize_local_mean(gray, shape)
+        gray = skimage.transform.resize_local_mean(gray, shape)
     return np.asarray(np.clip(gray, 0, 1))
+
+
+def _scikit_image() -> ModuleType:
+    try:
+        return import_module("skimage")
+    except ModuleNotFoundError as error:
+        raise ModuleNotFoundError(
+            "Pictures need scikit-image, which is not installed. Run `pip install scikit-image`, "
+            'or `pip install ".[notebooks]"` in the folder of the book\'s source.',
+            name="skimage",
+        ) from error

@@ -1,6 +1,7 @@
 """Simulated data, whose truth is known: Franke's surface, a sparse model and the Ising ring."""
 
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,7 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 from regbook.arrays import Matrix, Vector, as_floats
 from regbook.datasets.table import Dataset
 from regbook.folds import Seed
-from regbook.scalars import check_count, check_nonnegative
+from regbook.labels import check_indexes
+from regbook.limits import check_size
+from regbook.scalars import check_count, check_flag, check_nonnegative
 
 __all__ = [
     "IsingSample",
@@ -20,6 +23,7 @@ __all__ = [
 ]
 
 _SPARSE_SLOPES = (3, -2, 1.5, -1, 1, -0.8, 0.6, -0.5)
+_MAX_FEATURES = 10_000
 
 
 def franke(x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
@@ -27,14 +31,16 @@ def franke(x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
 
     With a = 9x and b = 9y it is ¾·exp(−((a − 2)² + (b − 2)²)/4) + ¾·exp(−(a + 1)²/49 − (b + 1)/10)
     plus ½·exp(−((a − 7)² + (b − 3)²)/4) − ⅕·exp(−(a − 4)² − (b − 7)²). `x` and `y` broadcast
-    against each other. Source: Franke (1979), "A Critical Comparison of Some Methods for
-    Interpolation of Scattered Data".
+    against each other, to at most 10⁸ points. Source: Franke (1979), "A Critical Comparison of
+    Some Methods for Interpolation of Scattered Data".
 
     >>> from regbook.datasets import franke
     >>> franke([0, 0.5], [0, 0.5]).round(3).tolist()
     [0.766, 0.326]
     """
+    check_indexes(x=x, y=y)
     a, b = 9 * as_floats(x, "x"), 9 * as_floats(y, "y")
+    check_size(np.broadcast(a, b).size, "points", "Give some of them at a time.")
     return np.asarray(
         0.75 * np.exp(-((a - 2) ** 2 + (b - 2) ** 2) / 4)
         + 0.75 * np.exp(-((a + 1) ** 2) / 49 - (b + 1) / 10)
@@ -43,16 +49,17 @@ def franke(x: ArrayLike, y: ArrayLike) -> NDArray[np.float64]:
     )
 
 
-def franke_sample(n: int = 100, noise: float = 0.2, seed: Seed = 0) -> Dataset:
+def franke_sample(n: int = 100, noise: float = 0.2, seed: Seed | None = None) -> Dataset:
     """Draw n responses `franke(x, y)` + noise·N(0, 1) at uniform points of the unit square.
 
     `seed` is an integer or a NumPy generator, which gives all x, then all y, then the noise.
+    Without it, each sample is new. The limit is 10⁸ entries in X.
 
     >>> from regbook.datasets import franke_sample
     >>> franke_sample(50, seed=1).X.shape
     (50, 2)
     """
-    n, noise = check_count(n, "n"), check_nonnegative(noise, "noise")
+    n, noise = _check_rows(n, 2), check_nonnegative(noise, "noise")
     rng = np.random.default_rng(seed)
     x, y = rng.uniform(size=(2, n))
     heights = franke(x, y) + noise * rng.standard_normal(n)
@@ -76,12 +83,14 @@ class SparseProcess:
     covariance: Matrix
     noise: float
 
-    def sample(self, n: int, seed: Seed = 0) -> Dataset:
+    def sample(self, n: int, seed: Seed | None = None) -> Dataset:
         """Draw n rows: first normals Z for X = ZLᵀ, where Σ = LLᵀ, and then the noise.
 
         The Cholesky factor L is unique, so a seed gives the same data on every machine.
+        Without a seed, each sample is new. The limit is 10⁸ entries in X.
         """
-        n, p = check_count(n, "n"), len(self.coef)
+        p = len(self.coef)
+        n = _check_rows(n, p)
         rng = np.random.default_rng(seed)
         X = rng.standard_normal((n, p)) @ np.linalg.cholesky(self.covariance).T
         y = self.intercept + X @ self.coef + self.noise * rng.standard_normal(n)
@@ -92,6 +101,8 @@ class SparseProcess:
 
         Give one fit, or a row of `coefs` and an entry of `intercepts` for each of several.
         """
+        if np.ndim(coefs) == 2:
+            check_indexes(coefs=coefs, intercepts=intercepts)
         slopes, levels = as_floats(coefs, "coefs"), as_floats(intercepts, "intercepts")
         if slopes.shape != (*levels.shape, len(self.coef)):
             raise ValueError(
@@ -109,14 +120,15 @@ def sparse_process(p: int = 30, correlation: float = 0.7, noise: float = 1.0) ->
     The intercept is 2, the slopes are (3, −2, 1.5, −1, 1, −0.8, 0.6, −0.5, 0, …, 0), features i
     and j have covariance ρ^|i − j| with ρ = `correlation`, and `noise` is the noise's standard
     deviation. The design is in the style of the simulations in Tibshirani (1996), "Regression
-    Shrinkage and Selection via the Lasso".
+    Shrinkage and Selection via the Lasso". The limit is p = 10,000.
 
     >>> from regbook.datasets import sparse_process
     >>> sparse_process(p=30).sample(100, seed=1).X.shape
     (100, 30)
     """
     p = check_count(p, "p", least=len(_SPARSE_SLOPES))
-    if not -1 < correlation < 1:
+    check_size(p, "features", "Use a smaller p.", _MAX_FEATURES)
+    if not (isinstance(correlation, Real) and abs(correlation) < 1):
         raise ValueError(f"correlation is {correlation!r}. It must lie strictly between -1 and 1.")
     coef = np.zeros(p)
     coef[: len(_SPARSE_SLOPES)] = _SPARSE_SLOPES
@@ -143,25 +155,35 @@ class IsingSample:
         """Return the design with sⱼsₖ in column L·j + k.
 
         `distinct=True` keeps only the pairs j < k, in the order of `np.triu_indices(L, 1)`.
+        The limit is 10⁸ entries.
         """
-        size = self.spins.shape[1]
+        n, size = self.spins.shape
+        _check_rows(n, size * (size - 1) // 2 if check_flag(distinct, "distinct") else size**2)
         j, k = np.triu_indices(size, 1) if distinct else np.divmod(np.arange(size**2), size)
         design = self.spins.take(j, axis=1)
         design *= self.spins.take(k, axis=1)
         return design
 
 
-def ising_ring(n: int, size: int = 40, seed: Seed = 0) -> IsingSample:
+def ising_ring(n: int, size: int = 40, seed: Seed | None = None) -> IsingSample:
     """Draw n states of `size` independent spins ±1 on a ring, with energies E = −Σ sⱼsⱼ₊₁.
 
     The last spin neighbors the first. Learning the couplings by regression follows Mehta and others
     (2019), "A High-Bias, Low-Variance Introduction to Machine Learning for Physicists".
+    Without a `seed`, each sample is new. The limit is 10⁸ spins in all.
 
     >>> from regbook.datasets import ising_ring
     >>> ring = ising_ring(100, seed=1)
     >>> ring.spins.shape, ring.y.shape
     ((100, 40), (100,))
     """
-    shape = check_count(n, "n"), check_count(size, "size", least=3)
+    size = check_count(size, "size", least=3)
+    shape = _check_rows(n, size), size
     spins = np.random.default_rng(seed).choice([-1.0, 1.0], size=shape)
     return IsingSample(spins, -np.sum(spins * np.roll(spins, -1, axis=1), axis=1))
+
+
+def _check_rows(n: int, columns: int) -> int:
+    n = check_count(n, "n")
+    check_size(n * columns, "entries (rows × columns)", "Draw several smaller samples.")
+    return n
