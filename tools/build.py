@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from threading import Event, Timer
 
-import psutil
+import psutil  # type: ignore[import-untyped]
 from filelock import FileLock, Timeout
 
 from tools import (
@@ -108,7 +108,8 @@ def run_quarto(stage: Path, words: list[str], *switches: str) -> None:
                     current = progress[1]
                 elif line.startswith(FAULTS_HEADING) or "Watching files" in line:
                     current = ""
-                if (executing := _EXECUTING.search(line)) or progress or not line.strip():
+                executing = _EXECUTING.search(line)
+                if executing or progress or "ERROR" in line or not line.strip():
                     timer.cancel()
                 if executing and not overdue.is_set():
                     cell = int(executing[2] or 0) + 1

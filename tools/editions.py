@@ -20,8 +20,9 @@ def record(root: Path, site: Path, *, instructor: bool) -> None:
 
 
 def is_current(root: Path, site: Path, *, instructor: bool) -> bool:
-    """Say whether all of a site was made under today's rules for what is public."""
-    return _recorded(site) == [_current(root, instructor)]
+    """Say whether a site is whole, and all made under today's rules for what is public."""
+    whole = all((site / page.with_suffix(".html")).exists() for page in book.pages(root))
+    return whole and _recorded(site) == [_current(root, instructor)]
 
 
 def holds_withdrawn(root: Path, site: Path) -> bool:

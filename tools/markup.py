@@ -27,7 +27,8 @@ class Attributes:
 
     @classmethod
     def read(cls, text: str) -> Attributes:
-        label, title, classes = "", "", []
+        label = title = ""
+        classes: list[str] = []
         for match in _ATTRIBUTE.finditer(text):
             word, key, value = match[0], match[1], (match[2] or "").strip("\"'")
             if key == "class":

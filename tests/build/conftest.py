@@ -94,6 +94,7 @@ class TinyBook:
         return self._finish(self.start_build(*page, flags=flags))
 
     def start_preview(self, port, **popen):
+        (self.root / "node_modules").symlink_to(ROOT / "node_modules")
         options = ["preview", "--no-browser", "--port", str(port)]
         return self._start_inside([sys.executable, "-m", "tools.preview", *options], **popen)
 

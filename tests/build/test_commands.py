@@ -78,7 +78,7 @@ def test_preview_renders_a_page_when_it_is_saved_and_a_build_reuses_its_results(
     assert 'href="computed.html#fig-line"' in page
     assert tiny.results() == before
 
-    assert "Executing" not in tiny.build("pages/computed.qmd").stdout
+    assert "Executing" not in tiny.build().stdout
     assert "Twice that is 84" in tiny.read("_book/pages/computed.html")
 
 

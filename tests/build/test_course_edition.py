@@ -12,7 +12,7 @@ import pypdfium2
 import yaml
 from bs4 import BeautifulSoup
 
-from tools import ROOT, freeze
+from tools import ROOT, editions, freeze
 
 # Each SECRET marks one way in which a solution could get out.
 ASSIGNMENT = """---
@@ -187,7 +187,6 @@ def test_solutions_are_nowhere_until_they_are_released(tiny):
 
     # Withdrawing them takes effect even if another page alone is asked for.
     tiny.write("course.yml", "seed: 22\n")
-    assert "_book holds solutions that are now withheld" in tiny.quarto_render("index.qmd").stdout
     build(tiny, "pages/prose.qmd")
     assert secrets(site) == set()
 
@@ -195,6 +194,13 @@ def test_solutions_are_nowhere_until_they_are_released(tiny):
     set_pages(tiny, "pages/prose.qmd")
     build(tiny)
     assert secrets(site) == set()
+
+
+def test_quarto_itself_renders_no_page_alone_beside_withdrawn_solutions(tiny):
+    editions.record(tiny.root, tiny.root / "_book", instructor=True)
+    assert "_book holds solutions that are now withheld" in tiny.quarto_render("index.qmd").stdout
+    assert tiny.quarto_render().returncode == 0
+    assert editions.is_current(tiny.root, tiny.root / "_book", instructor=False)
 
 
 def test_what_would_publish_a_solution_fails_the_build(tiny):

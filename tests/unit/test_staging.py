@@ -81,6 +81,9 @@ def test_links_are_followed_unless_they_dangle_or_circle(root, tmp_path):
 )
 def test_one_page_is_built_alone_only_while_the_same_things_are_private(root, name, text, current):
     editions.record(root, root / "_book", instructor=False)
+    assert not editions.is_current(root, root / "_book", instructor=False)
+    for page in book.pages(root):
+        write(root / "_book", page.with_suffix(".html"), "")
     write(root, name, text)
     assert editions.is_current(root, root / "_book", instructor=False) == current
 
@@ -89,7 +92,6 @@ def test_a_site_remembers_an_edition_that_reached_part_of_it(root):
     for settings in ("", "released: [homework]", ""):
         write(root, "course.yml", settings)
         editions.record(root, root / "_book", instructor=False)
-    assert not editions.is_current(root, root / "_book", instructor=False)
     assert editions.holds_withdrawn(root, root / "_book")
 
 
