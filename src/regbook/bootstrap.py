@@ -99,11 +99,11 @@ def bootstrap(
     statistic gets them as NumPy arrays. The method is Efron's (1979). The replicas are new each
     time, unless you give a `seed`. The limit is 10⁸ values of the statistic's entries in all.
 
-    A coefficient that some replica does not determine, such as that of a rare category which it
-    lacks, is refused. To find one, the statistic is also called on disturbed copies of an array
-    whose columns have become dependent. So give the design itself as data, and do not build it
-    inside the statistic, where its columns cannot be seen. With no more rows than columns, it is
-    always the fit's own rule that picks θ, such as a penalty, and that rule is bootstrapped.
+    A coefficient or prediction that some replica does not determine, as when it lacks a rare
+    category, is refused. To find one, the statistic is also called on disturbed copies of an array
+    whose columns have become dependent. So give the design itself as data, and take any squares or
+    ratios of coefficients afterwards, from `values`. With no more rows than columns, it is always
+    the fit's own rule that picks θ, such as a penalty, and that rule is bootstrapped.
 
     >>> import numpy as np
     >>> from regbook.bootstrap import bootstrap

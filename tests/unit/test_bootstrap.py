@@ -197,7 +197,7 @@ def test_both_advised_ways_round_a_rare_category_work():
         lambda X, y: [X.mean(axis=0), X.std(axis=0), np.mean(X == 0, axis=0)],
         lambda X, y: ols(X, y).predict([[1, 0]]),
         lambda X, y: ridge_path(X, y, [1e-3, 5], standardize=False).coefs,
-        lambda X, y: LogisticRegression().fit(X, y > 0).coef_,
+        lambda X, y: LogisticRegression(solver="newton-cg").fit(X, y > 0).coef_,
         lambda X, y: sum({0: 1, 1: 5}[code] for code in X[:, 1]),
     ],
 )

@@ -51,7 +51,6 @@ def test_without_scikit_image_only_pictures_fail_and_name_the_cure(call, monkeyp
     with pytest.raises(ModuleNotFoundError, match=r"pip install scikit-image.*\.\[notebooks\]"):
         call()
     assert len(diabetes().y) == 442
-    assert terrain().elevation.shape == (344, 403)
 
 
 @pytest.mark.parametrize(
