@@ -17,7 +17,7 @@ from regbook.least_squares import LeastSquares, gls, ols
 from regbook.leave_one_out import LeaveOneOut, ridge_loo
 from regbook.paths import LassoPath, Path
 from regbook.ridge import filter_factors, ridge_cv, ridge_path
-from regbook.tables import Design, design
+from regbook.tables import Design, design, read_table
 from regbook.tuning import CrossValidation, LassoCrossValidation
 
 __all__ = [
@@ -38,6 +38,7 @@ __all__ = [
     "lasso_cv",
     "lasso_path",
     "ols",
+    "read_table",
     "ridge_cv",
     "ridge_loo",
     "ridge_path",

@@ -37,6 +37,7 @@ def test_importing_loads_no_other_large_library():
     loaded = {name.partition(".")[0] for name in output.split()}
     assert {"numpy", "scipy"} <= loaded
     assert not loaded & {"matplotlib", "plotly", "PIL", "IPython", "pandas", "sklearn", "skimage"}
+    assert not loaded & {"duckdb", "python_calamine"}
 
 
 @pytest.mark.parametrize("name", FITS)

@@ -1,234 +1,141 @@
-"""The checks of a whole table, in the order in which their cures can be run."""
+"""The checks of a whole table, and of new rows."""
 
+import re
 from collections.abc import Hashable, Iterator
 from difflib import get_close_matches
 
 import numpy as np
 import pandas as pd
 
-from regbook.tables._columns import column_problem, holds_numbers
-from regbook.tables._layout import is_unnamed, layout_problems
-from regbook.tables._problems import Problem, assign, count, drop, literal, refuse, select
-from regbook.tables._text import DECIMAL_COMMA
+from regbook.labels import columns_of
+from regbook.tables._columns import column_problem, holds_numbers, number_problem
+from regbook.tables._encoding import Layout
+from regbook.tables._wording import count, drop, first, refuse
+
+SUMMARY = re.compile(r"(?i)(grand )?(totals?|sum|average|mean):?")
+SHIFTED = (
+    "If pandas read the file, a separator at the end of each line may have moved every name along, "
+    "so use `read_table`. If the other columns hold the right values, drop it"
+)
 
 
-def check_table(table: pd.DataFrame, target: Hashable) -> None:
-    """Raise a `ValueError` that lists all that stops the table from being used as it is."""
-    if not isinstance(table, pd.DataFrame):
-        raise ValueError(
-            f"table is of type {type(table).__name__}. "
-            "Give a pandas table, from pd.read_csv(path) or pd.DataFrame(values)."
-        )
+def check_table(table: pd.DataFrame, target: Hashable, drop_incomplete: bool) -> None:
+    """Raise a `ValueError` that lists what stops the table from being used as it is."""
+    _check_frame(table)
     if not pd.api.types.is_hashable(target):
         raise ValueError(f"target is of type {type(target).__name__}. Give one column's name.")
-    if table.isna().all(axis=None):
+    if table.shape[1] == 1:
         raise ValueError(
-            f"The table is empty: its shape is {table.shape}, and it holds no values. Give it some."
+            f"The table has one column, {str(table.columns[0])[:60]!r}, and needs a target and a "
+            "feature. If its file is separated by semicolons or tabs, read it with `read_table`."
         )
-    # Until the columns are the right ones, it means nothing to check what they hold.
-    refuse(_label_levels(table))
-    refuse(layout_problems(table, target))
-    refuse(_problems(table, target))
+    refuse([_absent(table, target, "target")])
+    refuse(_totals(table.dropna(how="all")))
+    problems = {
+        label: _spare(table, label) or column_problem(column, label == target)
+        for label, column in table.items()
+    }
+    sound = table[[label for label, problem in problems.items() if not problem or label == target]]
+    refuse([*problems.values(), _gaps(sound, target, drop_incomplete)])
 
 
-def check_size(rows: int, widths: dict[Hashable, int], max_entries: int) -> None:
-    """Refuse an X that is too large, given how many of its columns each feature makes."""
-    width = sum(widths.values())
-    if rows * width <= max_entries:
-        return
-    cause = (
-        f"X would have {rows:,} rows and {width:,} columns ({rows * width * 8e-6:,.0f} MB), "
-        f"past the limit of {max_entries:,} numbers. "
-    )
-    widest = max(widths, key=widths.__getitem__)
-    if widths[widest] > width / 2 and len(widths) > 1:
-        cause += f"{literal(widest)} alone makes {widths[widest]:,} indicators. Drop it"
-        cure = drop(widest)
-    else:
-        cause += "Take a sample of the rows"
-        cure = f"table = table.sample({max_entries // width}, random_state=0).sort_index()"
-    larger = f"design(table, target, max_entries={rows * width})"
-    refuse([Problem(cause, cure, ("If you have the memory", larger))])
+def check_new_rows(table: pd.DataFrame, layout: Layout) -> None:
+    """Raise a `ValueError` that lists what stops new rows from taking a design's layout."""
+    _check_frame(table)
+    refuse(_absent(table, label, "feature") for label in layout.widths)
+    refuse(_new_value_problem(table[label], layout) for label in layout.widths)
 
 
-def _label_levels(table: pd.DataFrame) -> Iterator[Problem]:
+def _check_frame(table: pd.DataFrame) -> None:
+    if not isinstance(table, pd.DataFrame):
+        raise ValueError(f"table is of type {type(table).__name__}. Give a pandas table.")
+    if table.empty:
+        raise ValueError(f"The table is empty: its shape is {table.shape}. Give it some values.")
     if table.columns.nlevels > 1:
-        yield Problem(
-            f"The column names have several levels, as in {table.columns[0]}. Join them",
-            "table.columns = [' '.join(map(str, name)).strip() for name in table.columns]",
-        )
+        refuse([f"The names have several levels, as in {table.columns[0]}. Give each column one."])
+    columns_of(table, "The table")  # Refuses a name that is used twice.
 
 
-def _problems(table: pd.DataFrame, target: Hashable) -> Iterator[Problem]:
-    # Each step sees the table as the cures before it leave it.
-    repeated = table.columns.duplicated()
-    if repeated.any():
-        yield Problem(
-            f"Several columns share a name: {table.columns[repeated].unique().tolist()}. "
-            "Keep the first of each",
-            "table = table.loc[:, ~table.columns.duplicated()]",
-            (
-                "If they differ, number the later ones",
-                "table.columns = [f'{name} ({j})' if again else name for j, (name, again) "
-                "in enumerate(zip(table.columns, table.columns.duplicated()))]",
-            ),
-        )
-        table = table.loc[:, ~repeated]
-    if target not in table.columns:
-        yield _unknown_target(table, target)
-    elif table.shape[1] == 1:
-        raise ValueError(f"The table has only the target, {literal(target)}. Give it a feature.")
-
-    table = _restore_integers(table)
-    for find in (_blank_rows, _repeated_headers, _totals):
-        if found := find(table):
-            yield found[0]
-            table = found[1]
-    yield from _thousands_read_as_decimals(table)
-    kept = []
-    for label, column in table.items():
-        problem = _spare_column(table, label, target) or column_problem(column, label == target)
-        if problem:
-            yield problem
-        if not problem or problem.cure != drop(label):
-            kept.append(label)
-    yield from _gaps(table[kept], target)
+def _absent(table: pd.DataFrame, label: Hashable, role: str) -> str | None:
+    if label in table.columns:
+        return None
+    names = {str(name).strip().lower(): name for name in table.columns}
+    [nearest] = get_close_matches(str(label).strip().lower(), names, n=1, cutoff=0)
+    return (
+        f"The {role} {label!r} is not among the columns, which begin {table.columns[:9].tolist()}. "
+        f"The nearest is {names[nearest]!r}, but names must match exactly."
+    )
 
 
-def _restore_integers(table: pd.DataFrame) -> pd.DataFrame:
-    """`read_csv` makes floats of integers with a gap, which would hide an identifier."""
-    floats = table.select_dtypes("float64")
-    gappy = floats.loc[:, floats.isna().any()].dropna(axis=1, how="all").fillna(0)
-    whole = ((gappy.round() == gappy) & (gappy.abs() < 2**53)).all()
-    return table.astype(dict.fromkeys(whole.index[whole], "Int64")) if whole.any() else table
-
-
-def _thousands_read_as_decimals(table: pd.DataFrame) -> Iterator[Problem]:
-    """In a file with decimal commas, `read_csv` takes 7.597 for a number near 8."""
-    text = (column for _, column in table.head(1000).items() if column.dtype.kind == "O")
-    commas = (c.name for c in text if c.astype(str).str.fullmatch(DECIMAL_COMMA).mean() > 0.5)
-    if (witness := next(commas, None)) is None:
+def _totals(table: pd.DataFrame) -> Iterator[str]:
+    if len(table) < 6:
         return
-    for label, column in table.select_dtypes("float64").items():
-        fractions = column[column % 1 > 0].abs()
-        fits = fractions.between(1, 1000) & (fractions.round(3) == fractions)
-        if fits.all() and (fractions.round(2) != fractions).any():
-            yield Problem(
-                f"{literal(label)} was read with decimal points, as in {fractions.iloc[0]}, but "
-                f"{literal(witness)} has decimal commas, so the points may separate thousands. "
-                "If they are decimal, skip this line. Or read it again, from the file `path`",
-                f"{select(label)} = pd.read_csv(path, sep=';', decimal=',', thousands='.')"
-                f"[{literal(label)}]",
+    numeric = table.loc[:, [holds_numbers(column) for _, column in table.items()]]
+    numbers = np.nan_to_num(numeric.to_numpy(dtype=float, na_value=np.nan).T, posinf=0, neginf=0)
+    for row, place, rest in ((-1, "last", ":-1"), (0, "first", "1:")):
+        # A row of totals makes up half of each column's sum.
+        filled = numbers[(numbers[:, row] != 0) & (np.count_nonzero(numbers, axis=1) > 4)]
+        summed = np.isclose(2 * filled[:, row], filled.sum(axis=1), rtol=1e-4, atol=0)
+        labelled = any(
+            SUMMARY.fullmatch(str(cell)) and table[label].isin([cell]).sum() == 1
+            for label, cell in table.iloc[row].items()
+        )
+        if labelled or summed.sum() > len(summed) / 2:
+            yield (
+                f"The {place} row seems to hold totals or averages of the others. Drop it: "
+                f"`table = table.iloc[{rest}]`. If it is an observation, move it among the rest."
             )
 
 
-def _unknown_target(table: pd.DataFrame, target: Hashable) -> Problem:
-    labels = {str(label).strip().lower(): label for label in table.columns}
-    nearest = labels[get_close_matches(str(target).strip().lower(), labels, n=1, cutoff=0)[0]]
-    shown = ", ".join(map(literal, table.columns[:30])) + (", …" if table.shape[1] > 30 else "")
-    return Problem(
-        f"The target {literal(target)} is not among the columns: {shown}. "
-        f"The nearest is {literal(nearest)}. If you mean that one",
-        f"target = {literal(nearest)}",
-    )
-
-
-def _blank_rows(table: pd.DataFrame) -> tuple[Problem, pd.DataFrame] | None:
-    blank = table.isna().all(axis=1)
-    if not blank.any():
-        return None
-    cause = f"There is nothing in {count(blank.sum(), 'row')} (first in row {blank.idxmax()})"
-    return Problem(f"{cause}. Drop those", "table = table.dropna(how='all')"), table[~blank]
-
-
-def _repeated_headers(table: pd.DataFrame) -> tuple[Problem, pd.DataFrame] | None:
-    if table.shape[1] < 2 or any(dtype.kind != "O" for dtype in table.dtypes):
-        return None
-    again = table.astype(str).eq(table.columns.astype(str).tolist()).all(axis=1)
-    if not again.any():
-        return None
-    cure = "table = table[table.astype(str).ne(list(map(str, table.columns))).any(axis=1)]"
-    return Problem(f"Row {again.idxmax()} repeats the header. Drop it", cure), table[~again]
-
-
-def _totals(table: pd.DataFrame) -> tuple[Problem, pd.DataFrame] | None:
-    if len(table) < 6:
-        return None
-    summed, others = [], 0
-    for label, column in table.items():
-        if holds_numbers(column) and pd.notna(column.iloc[-1]):
-            values = column.dropna().to_numpy(dtype=float)
-            telling = np.isfinite(values).all() and np.count_nonzero(values) > 4 and values[-1]
-            # Centered columns sum to zero, so their last value is minus the sum of the others.
-            if telling and np.isclose(values[-1], values[:-1].sum(), rtol=1e-4, atol=0):
-                summed.append(label)
-            else:
-                others += 1
-    if len(summed) <= others:
-        return None
-    problem = Problem(
-        f"The last row holds totals: its {literal(summed[0])} is the sum of those above. Drop it",
-        "table = table.iloc[:-1]",
-        (
-            "If it is an observation, move it to the top",
-            "table = table.iloc[range(-1, len(table) - 1)]",
-        ),
-    )
-    return problem, table.iloc[:-1]
-
-
-def _spare_column(table: pd.DataFrame, label: Hashable, target: Hashable) -> Problem | None:
-    """Find a column that is empty, or that `read_csv` had to name."""
-    name = literal(label)
+def _spare(table: pd.DataFrame, label: Hashable) -> str | None:
+    """Find a column that is empty, or that had to be given a name."""
     if table[label].isna().all():
-        advice = "Choose another target, and drop it" if label == target else "Drop it"
-        return Problem(f"{name} is empty. {advice}", drop(label))
-    if label == target:
-        return None
-    rename = (
-        "If it is a feature, name it",
-        f"table = table.rename(columns={{{name}: {f'column {table.columns.get_loc(label)}'!r}}})",
-    )
-    if is_unnamed(label):
-        return Problem(
-            f"{name} has no name in the header, like the row labels that `to_csv` saves. Drop it",
-            drop(label),
-            rename,
-        )
+        cure = SHIFTED if label == table.columns[-1] else "Drop it"
+        return f"{label!r} is empty. {cure}: {drop(label)}."
     stem, _, suffix = str(label).rpartition(".")
-    if suffix == "1" and stem in table.columns:
-        return Problem(
-            f"{name} is what `read_csv` calls a second column named {stem!r}. Drop it",
-            drop(label),
-            rename,
+    if re.fullmatch(r"Unnamed: \d+|\s*", str(label)) or (suffix == "1" and stem in table.columns):
+        return (
+            f"{label!r} had no name of its own in the file, like saved row labels or a copy. "
+            f"Drop it: {drop(label)}. If it is a feature, rename it."
         )
     return None
 
 
-def _gaps(table: pd.DataFrame, target: Hashable) -> Iterator[Problem]:
-    missing = table.isna()
-    labels = table.columns[missing.any()].tolist()
-    if not labels:
-        return
-    causes = [
-        f"{literal(label)} has {count(missing[label].sum(), 'missing value')} "
-        f"(first in row {missing[label].idxmax()})"
-        for label in labels
-    ]
-    left = len(table) - missing.any(axis=1).sum()
-    worst = max(labels, key=lambda label: (label != target, missing[label].sum()))
-    if left == 0:
-        yield Problem(
-            f"{'; '.join(causes)}. No row is complete, so drop the emptiest column", drop(worst)
-        )
-        return
-    otherwise = f"If you can spare {literal(worst)}, drop it instead", drop(worst)
-    if not holds_numbers(table[worst]):
-        level = assign(worst, "@.astype('string').fillna('not given').astype('category')")
-        otherwise = f"If a gap in {literal(worst)} is a category of its own", level
-    yield Problem(
-        f"{'; '.join(causes)}. Fill them in, or drop those rows, which leaves {left:,} of "
-        f"{len(table):,}",
-        f"table = table.dropna(subset=[{', '.join(map(literal, labels))}])",
-        None if worst == target else otherwise,
+def _missing(column: pd.Series) -> str:
+    return (
+        f"{column.name!r} has {count(column.isna().sum(), 'missing value')} "
+        f"(first in row {column.isna().idxmax()})"
     )
+
+
+def _gaps(table: pd.DataFrame, target: Hashable, drop_incomplete: bool) -> str | None:
+    known, left = table[table[target].notna()], len(table.dropna())
+    if left < len(known) / 2:
+        worst = known.isna().sum().idxmax()
+        return (
+            f"{_missing(table[worst])}, and only {left:,} of {len(table):,} rows are complete. "
+            f"To keep the rows, drop that column: {drop(worst)}."
+        )
+    if drop_incomplete or left == len(table):
+        return None
+    causes = "; ".join(_missing(column) for _, column in table.items() if column.hasnans)
+    return f"{causes}. To use the {left:,} complete rows, give `design` drop_incomplete=True."
+
+
+def _new_value_problem(column: pd.Series, layout: Layout) -> str | None:
+    label = column.name
+    if column.hasnans:
+        return f"{_missing(column)}. A prediction needs a value for every feature."
+    if label in layout.levels:
+        levels = layout.levels[label]
+        unseen = pd.Series(levels.get_indexer(column.astype(object)) < 0)
+        if not unseen.any():
+            return None
+        return (
+            f"{label!r} has an unseen level, with no coefficient ({first(column, unseen)}). "
+            f"Check its spelling against the design's levels, which begin {levels[:20].tolist()}."
+        )
+    if holds_numbers(column):
+        return number_problem(column, layout.lowest[label])
+    odd = pd.to_numeric(column.astype(str), errors="coerce").isna()
+    return f"{label!r} must hold numbers, as in the design, and does not ({first(column, odd)})."
