@@ -6,7 +6,7 @@ import re
 import nbclient
 import nbformat
 import pytest
-from nbclient.exceptions import CellExecutionError
+from nbformat.v4 import new_code_cell
 
 NAMES = [r"cost $\oops$", "<b>a|b</b>", "*x* _y_", "long " * 40 + "name"]
 TABLE = f"""
@@ -25,44 +25,75 @@ for train, held in [(split.rest, split.test), *split.folds]:
     assert set(before).isdisjoint(after) and set(y[train]).isdisjoint(y[held])
     assert time is None or before.max() < after.min()
 assert split.repeats == 6 and ranked[0] == 0 and rmse < 2.5
+assert errors[winner] < 6 and np.abs(residuals).max() < 10 and not too_good
+assert np.abs(predictions - y[split.test[:3]]).max() < 6
 """
-# Between the split and the score, a fit that touched a test row would meet a missing value.
+# Between the split and the score, a fit that touched a test row would be ruined by it.
 HIDE = """
 whole, X, y = (X, y), X.copy(), y.copy()
-X[split.test], y[split.test] = np.nan, np.nan
+X[split.test], y[split.test] = 1e6, -1e6
 """
 REVEAL = "X, y = whole"
 # What the site says about the penguins, which the notebook itself must not assert.
 STORY = """
 assert winner == "ridge" and of_squares < of_mean / 2 and abs(rmse / of_squares - 1) < 0.2
-assert curves[winner].mean[best[winner]] > 0.97 * of_squares**2
+assert not too_good and errors[winner] > 0.97 * of_squares**2
 assert min(coefficients[["species = Gentoo", "sex = male", "bill_depth_mm"]]) > 0
 depth, gentoo = names.index("bill_depth_mm"), X[:, names.index("species = Gentoo")] == 1
-assert paths["ridge"].coefs[0, depth] < 0 and X[gentoo, depth].mean() < X[~gentoo, depth].mean()
+assert curves["ridge"].path.coefs[0, depth] < 0
+assert X[gentoo, depth].mean() < X[~gentoo, depth].mean()
 """
 
 
-def test_the_story_of_the_penguins_holds(site, tmp_path):
-    notebook = nbformat.read(site / "examples/your-data.ipynb", as_version=4)
-    notebook.cells.append(nbformat.v4.new_code_cell(STORY))
-    nbclient.execute(notebook, cwd=tmp_path, timeout=600)
+@pytest.fixture
+def notebook(site):
+    return nbformat.read(site / "examples/your-data.ipynb", as_version=4)
+
+
+def cell_with(notebook, text):
+    (cell,) = [cell for cell in notebook.cells if text in cell.source]
+    return cell
+
+
+def printed(cells):
+    return "".join(output.get("text", "") for cell in cells for output in cell.get("outputs", []))
+
+
+def test_the_penguins_story_holds_and_a_failed_change_shows_none_of_it(notebook, tmp_path):
+    assert sum("penguin" in cell.source.lower() for cell in notebook.cells) == 1
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    changed = cell_with(notebook, "load_penguins")
+    later = code[code.index(changed) + 1 :]
+    notebook.cells.append(new_code_cell(STORY))
+    (tmp_path / "flats.csv").write_text("id,price\n1,5\n2,7\n", encoding="utf-8")
+    again = []
+    for file in ['"flats.csv"', '"absent.csv"', '"unclosed.csv']:
+        source = changed.source.replace("file = None", f"file = {file}")
+        again += [new_code_cell(cell.source) for cell in later]
+        notebook.cells += [
+            new_code_cell(source.replace("body_mass_g", "price")),
+            *again[-len(later) :],
+        ]
+    first_run = notebook.cells[: -3 * (len(later) + 1)]
+    nbclient.NotebookClient(notebook, timeout=600, allow_errors=True).execute(cwd=tmp_path)
+
+    assert not [out for cell in first_run for out in cell.get("outputs", []) if "ename" in out]
+    assert "'id' is named like an identifier" in again[0].outputs[0].evalue
+    assert all([out.output_type for out in cell.outputs] == ["error"] for cell in again)
 
 
 @pytest.mark.parametrize("way", ["group", "time"])
-def test_the_template_runs_on_an_awkward_table(site, tmp_path, way):
-    notebook = nbformat.read(site / "examples/your-data.ipynb", as_version=4)
-    (cell,) = [cell for cell in notebook.cells if "penguin" in cell.source.lower()]
-    cell.source = f"{TABLE}{way} = 'visit'"
-    (splitting,) = [cell for cell in notebook.cells if "split = split_rows(" in cell.source]
-    (scoring,) = [cell for cell in notebook.cells if "score = block_mean(" in cell.source]
-    splitting.source += HIDE
+def test_the_template_runs_on_an_awkward_table(notebook, tmp_path, way):
+    cell_with(notebook, "load_penguins").source = f"{TABLE}{way} = 'visit'"
+    cell_with(notebook, "split = split_rows(").source += HIDE
+    scoring = cell_with(notebook, "score = block_mean(")
     scoring.source = f"{REVEAL}\n{scoring.source}"
-    notebook.cells.append(nbformat.v4.new_code_cell(APART))
+    notebook.cells.append(new_code_cell(APART))
     nbclient.execute(notebook, cwd=tmp_path, timeout=600)
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert not [output.text for output in outputs if output.get("name") == "stderr"]
-    assert any("95% interval" in output.get("text", "") for output in outputs)
+    assert "95% interval" in printed(notebook.cells)
     tables = "\n".join(output.get("data", {}).get("text/markdown", "") for output in outputs)
     for name in NAMES[:3]:
         assert name not in tables
@@ -70,9 +101,20 @@ def test_the_template_runs_on_an_awkward_table(site, tmp_path, way):
     assert NAMES[3] not in tables
 
 
-def test_an_empty_column_is_named(site, tmp_path):
-    notebook = nbformat.read(site / "examples/your-data.ipynb", as_version=4)
-    (cell,) = [cell for cell in notebook.cells if "penguin" in cell.source.lower()]
-    cell.source = cell.source.replace("load_penguins()", "load_penguins().assign(notes=np.nan)")
-    with pytest.raises(CellExecutionError, match="'notes' has the most gaps"):
-        nbclient.execute(notebook, cwd=tmp_path, timeout=600)
+def test_files_with_dates_and_a_leak_run_to_the_predictions(notebook, tmp_path):
+    rows = [f"{day}.03.2024;{day % 7},5;{day % 5};{day % 7 + day % 5},5" for day in range(1, 32)]
+    (tmp_path / "sales.csv").write_text("\n".join(["sold;a;b;total", *rows]), encoding="utf-8")
+    (tmp_path / "new.csv").write_text("b,a\n2,3\n1,50\n", encoding="utf-8")
+    changed = cell_with(notebook, "load_penguins")
+    for old, new in {
+        "file = None": 'file = "sales.csv"',
+        "time = None": 'time = "sold"',
+        "body_mass_g": "total",
+    }.items():
+        changed.source = changed.source.replace(old, new)
+    last = cell_with(notebook, "new_file = None")
+    last.source = last.source.replace("new_file = None", 'new_file = "new.csv"')
+    check = "assert np.allclose(predictions, [5, 51]) and outside.tolist() == [[0, 0], [1, 0]]"
+    notebook.cells.append(new_code_cell(check))
+    nbclient.execute(notebook, cwd=tmp_path, timeout=600)
+    assert printed(notebook.cells).count("too good to be true") == 2
