@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.linalg.lapack import dpotrf
 
 from regbook.arrays import Indices
 from regbook.solvers.problem import EPS, centered
@@ -21,6 +22,7 @@ Mask = NDArray[np.bool_]
 
 # In standard deviations. The least stays above the 10⁻⁶ at which scikit-learn drops a direction.
 _DISTURBANCES = (1e-2, 1e-3, 1e-4)
+_LEAST_SPREAD = 1e-10
 
 
 class RankWatch:
@@ -34,6 +36,7 @@ class RankWatch:
         U, s, Vt = np.linalg.svd(Z, full_matrices=False)
         kept = s > EPS * max(Z.shape) * s[0]
         self._basis, self._recipes = U[:, kept], Vt[kept].T / s[kept]
+        self._floor = _LEAST_SPREAD * np.eye(kept.sum())
         self._tied_in_data = np.sum(Vt[kept] ** 2, axis=0) < 1 - 1e-9
         self._seen_tied = np.zeros(Z.shape[1], dtype=bool)
         self.suspects: list[tuple[Indices, Mask]] = []
@@ -43,10 +46,12 @@ class RankWatch:
             return
         part = self._basis[rows]
         part -= part.mean(axis=0)
-        spreads, directions = np.linalg.eigh(part.T @ part)  # All are 1 for the data themselves.
-        if self._seen_tied[self._tied_in_data].all() and (spreads > 1e-10).all():
+        gram = part.T @ part  # For the data themselves, the identity.
+        # A Cholesky factorization shows that nothing is lost, in a tenth of the time of eigh.
+        if self._seen_tied[self._tied_in_data].all() and dpotrf(gram - self._floor)[1] == 0:
             return
-        lost = np.abs(self._recipes @ directions[:, spreads < 1e-10])
+        spreads, directions = np.linalg.eigh(gram)
+        lost = np.abs(self._recipes @ directions[:, spreads < _LEAST_SPREAD])
         tied = self._tied_in_data | (lost > 1e-6 * lost.max(axis=0)).any(axis=1)
         if (tied & ~self._seen_tied).any():
             self._seen_tied |= tied
