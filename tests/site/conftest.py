@@ -2,13 +2,18 @@
 
 import os
 import re
+import shutil
+import subprocess
+import sys
 import threading
 import uuid
+import zipfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import WebDriverWait
@@ -51,6 +56,43 @@ def page_with(site):
     return find
 
 
+@pytest.fixture(scope="session")
+def listed():
+    """Return a page's name, or skip the test in a course that has dropped the page."""
+    pages = {page.with_suffix("").as_posix() for page in book.pages(ROOT)}
+    return lambda page: page if page in pages else pytest.skip(f"{page} is not listed.")
+
+
+@pytest.fixture(scope="session")
+def made_once(tmp_path_factory, worker_id):
+    """Fill a folder by calling `make(folder)`, unless another worker has."""
+    base = tmp_path_factory.getbasetemp()
+
+    def folder_from(name, make):
+        folder = (base if worker_id == "master" else base.parent) / name
+        with FileLock(f"{folder}.lock"):
+            if not (folder / "ready").exists():
+                shutil.rmtree(folder, ignore_errors=True)
+                folder.mkdir()
+                make(folder)
+                (folder / "ready").touch()
+        return folder
+
+    return folder_from
+
+
+@pytest.fixture(scope="session")
+def unpacked(site, made_once):
+    """The archive, after the command that its README gives has installed what it needs."""
+
+    def make(folder):
+        with zipfile.ZipFile(site / "notebooks.zip") as archive:
+            archive.extractall(folder)
+        subprocess.run([sys.executable, "start.py", "--version"], cwd=folder, check=True)
+
+    return made_once("notebooks de Zoé", make)
+
+
 class Handler(SimpleHTTPRequestHandler):
     def send_head(self):
         if not (sub_path := SUB_PATH.match(self.path)):
@@ -88,8 +130,7 @@ def server(site):
         server.shutdown()
 
 
-@pytest.fixture(scope="session")
-def firefox(server):
+def new_firefox():
     options = webdriver.FirefoxOptions()
     options.binary_location = str(environment.test_program("firefox"))
     options.add_argument("--headless")
@@ -101,7 +142,21 @@ def firefox(server):
     service = webdriver.FirefoxService(
         str(environment.test_program("geckodriver")), env=os.environ | libraries
     )
-    with webdriver.Firefox(options, service) as driver:
+    # geckodriver has no such command, and Selenium leaves its refusal unclosed, which warns.
+    service.send_remote_shutdown_command = lambda: None
+    return webdriver.Firefox(options, service)
+
+
+@pytest.fixture
+def own_firefox():
+    """A browser whose script errors are not the book's concern."""
+    with new_firefox() as driver:
+        yield driver
+
+
+@pytest.fixture(scope="session")
+def firefox(server):
+    with new_firefox() as driver:
         driver.set_script_timeout(600)
         driver.script.add_javascript_error_handler(lambda error: server.problems.append(error.text))
         yield driver

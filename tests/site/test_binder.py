@@ -1,21 +1,14 @@
-"""Each notebook runs in an environment that is made from the site's Binder files alone."""
+"""Each notebook runs in an environment that is made from the archive alone, as Binder's is."""
 
-import os
 import re
-import shutil
-import subprocess
 import sys
-import venv
-import zipfile
 
-import nbclient
 import nbformat
-import pytest
-from filelock import FileLock
-from jupyter_client import AsyncKernelManager
 from nbformat.v4 import new_code_cell
 
 from regbook.exercises import NOT_YET
+from regbook.page import NO_LONGER_HOLDS
+from tests.site.kernels import complaints, execute, laptop_python
 from tools import ROOT, freeze
 
 NO_NETWORK = """
@@ -36,55 +29,17 @@ def _check_memory():
 _check_memory()
 """
 # After the last cell, a slider must still draw what it first drew: no later cell may have
-# taken a name that its function reads.
+# changed an array that its function reads.
 MOVE_EACH_SLIDER = """
 def _move_each_slider():
     import gc, ipywidgets
-    for box in [thing for thing in gc.get_objects() if type(thing) is ipywidgets.VBox]:
-        view, control = box.children
-        drawn, start = view.value, control.value
+    for control in [x for x in gc.get_objects() if type(x) is ipywidgets.SelectionSlider]:
+        start = control.value
         control.value = (start + 1) % len(control.options)
         control.value = start
-        assert view.value == drawn, f"The slider {control.description!r} has changed."
 _move_each_slider()
 """
 NUMBER = re.compile(r"\d+(?:\.\d+)?")
-
-
-@pytest.fixture(scope="session")
-def unpacked(site, tmp_path_factory, worker_id):
-    """The archive, and beside it the environment that it asks for. All workers share them."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base if worker_id == "master" else base.parent) / "binder"
-    with FileLock(f"{folder}.lock"):
-        if not (folder / "ready").exists():
-            shutil.rmtree(folder, ignore_errors=True)
-            with zipfile.ZipFile(site / "notebooks.zip") as archive:
-                archive.extractall(folder)
-            venv.create(folder / "env", with_pip=True, symlinks=os.name != "nt")
-            install = ["-m", "pip", "install", "--quiet", "-r", "binder/requirements.txt"]
-            subprocess.run([python_of(folder), *install], cwd=folder, check=True)
-            (folder / "ready").touch()
-    return folder
-
-
-def python_of(folder):
-    return folder / ("env/Scripts/python.exe" if os.name == "nt" else "env/bin/python")
-
-
-def execute(notebook, unpacked, page, home):
-    class Manager(AsyncKernelManager):
-        def format_kernel_cmd(self, extra_arguments=None):
-            return [str(python_of(unpacked)), *super().format_kernel_cmd(extra_arguments)[1:]]
-
-    client = nbclient.NotebookClient(
-        notebook,
-        timeout=600,
-        kernel_manager_class=Manager,
-        resources={"metadata": {"path": (unpacked / page).parent}},
-    )
-    kept = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
-    client.execute(env=kept | {"HOME": str(home), "USERPROFILE": str(home)})
 
 
 def inline_values(page):
@@ -130,12 +85,14 @@ def test_the_notebook_gives_the_sites_numbers_and_rejects_its_starters(
     cells = list(twice_with_inline_values(notebook, executed_page))
     last = MOVE_EACH_SLIDER + UNDER_ONE_GB * (sys.platform == "linux")
     notebook.cells = [new_code_cell(NO_NETWORK), *cells, new_code_cell(last)]
-    execute(notebook, unpacked, executed_page, tmp_path)
+    folder = (unpacked / executed_page).parent
+    redrawn = execute(notebook, laptop_python(unpacked), folder, tmp_path)
 
+    assert complaints(notebook) == []
+    assert all(frames[0] == frames[-1] for frames in redrawn), "A slider has changed."
     outputs = [output for cell in cells for output in cell.outputs]
-    assert not [output.text for output in outputs if output.get("name") == "stderr"]
     html = (site / f"{executed_page}.html").read_text(encoding="utf-8")
-    pictures = [output for output in outputs if "image/png" in output.get("data", {})]
+    pictures = [output for output in outputs if "image/" in " ".join(output.get("data", {}))]
     assert pictures or "book-figure" not in html
 
     on_site = set(NUMBER.findall(re.sub(r"(?s)<(svg|script|style)\b.*?</\1>|<[^>]*>", " ", html)))
@@ -151,3 +108,17 @@ def test_the_notebook_gives_the_sites_numbers_and_rejects_its_starters(
         assert verdict.startswith(NOT_YET), check.source
         # A name that only the solution defines would fail a student's right answer too.
         assert "NameError" not in verdict, check.source
+
+
+def test_a_reader_who_changes_n_gets_the_new_figures_and_a_note(unpacked, listed, tmp_path):
+    path = unpacked / f"{listed('lectures/ridge')}.ipynb"
+    notebook = nbformat.read(path, as_version=4)
+    [first] = [cell for cell in notebook.cells if "n, p, sigma = 15," in cell.source]
+    first.source = first.source.replace("n, p, sigma = 15,", "n, p, sigma = 200,")
+    execute(notebook, laptop_python(unpacked), path.parent, tmp_path)
+
+    assert NO_LONGER_HOLDS in first.outputs[0].text
+    figures = [cell for cell in notebook.cells if cell.id.startswith("fig-")]
+    assert figures
+    for cell in figures:
+        assert any("image/" in " ".join(output.get("data", {})) for output in cell.outputs)

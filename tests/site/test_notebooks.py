@@ -11,7 +11,7 @@ import pytest
 from tools import ROOT, course
 
 QUARTO_MARKUP = re.compile(
-    r":::|\{\{<|^#\||\{python\}|@(eq|fig|sec|thm|tbl)-|VERBATIM|CELLBREAK|<div|<svg", re.M
+    r":::|\{\{<|^#\||\{python\}|@(eq|fig|sec|thm|tbl)-|VERBATIM|NOTEBOOK[A-Z]|<div|<svg", re.M
 )
 
 
@@ -55,6 +55,20 @@ def test_the_archive_has_every_notebook_and_no_dead_link(site):
         for name in notebooks:
             for link in re.findall(r"\]\(([^):\s]+\.(?:html|ipynb))", archive.read(name).decode()):
                 assert posixpath.normpath(f"{name}/../{link}") in names
+
+
+def test_each_link_to_a_label_leads_to_the_cell_that_has_it(site, listed):
+    page = listed("lectures/ridge")
+    with zipfile.ZipFile(site / "notebooks.zip") as archive:
+        notebook = nbformat.reads(archive.read(f"{page}.ipynb").decode(), as_version=4)
+        text = " ".join(cell.source for cell in notebook.cells)
+        numbered = re.findall(r"\[((?:Definition|Theorem)\s[\d.]+)\]\(([^):]+)\)", text)
+        assert numbered or course.read(ROOT).site_address
+        for words, link in numbered:
+            name, _, cell_id = link.partition("#cell-id=")
+            packed = archive.read(posixpath.normpath(f"{page}/../{name}")).decode()
+            cells = {cell.id: cell.source for cell in nbformat.reads(packed, as_version=4).cells}
+            assert words.split() == cells[cell_id].lstrip(">* ").replace("*", "").split()[:2]
 
 
 def test_no_withheld_solution_is_on_the_site(site, page):

@@ -3,6 +3,8 @@ import gzip
 import io
 import json
 import re
+import sys
+from types import ModuleType
 
 import matplotlib
 import numpy as np
@@ -136,16 +138,45 @@ def test_the_authors_words_stay_text(on_site):
         assert len(str(figure).splitlines()) == 3
 
 
-def test_a_notebooks_slider_draws_as_it_moves(monkeypatch):
+@pytest.fixture
+def in_notebook(monkeypatch):
+    """What has been displayed or updated, in order."""
+    shown = []
     monkeypatch.delenv("REGBOOK_SITE", raising=False)
-    boxes = []
-    box = notebook.ipywidgets.VBox
-    monkeypatch.setattr(notebook.ipywidgets, "VBox", lambda c: boxes.append(c) or box(c))
+    monkeypatch.setattr(notebook, "display", shown.append)
+    for method in ("display", "update"):
+        monkeypatch.setattr(notebook.DisplayHandle, method, lambda _, thing: shown.append(thing))
+    return shown
+
+
+def test_a_notebooks_slider_draws_as_it_moves(in_notebook):
     slider(draw, [1, 2], start=1, label="top", alt="Two lines.")
-    view, control = boxes[0]
+    before, control = in_notebook
+    control.value = 1
+    assert in_notebook[-1].data["image/png"] != before.data["image/png"]
+
+
+def test_on_colab_a_sliders_picture_is_part_of_its_widget(in_notebook, monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", ModuleType("colab"))
+    slider(draw, [1, 2], start=1, label="top", alt="Two lines.")
+    view, control = in_notebook[0].children
     before = view.value
     control.value = 1
     assert view.value != before
+
+
+def test_a_scratch_variable_neither_changes_a_slider_nor_is_changed(in_notebook, monkeypatch):
+    page = ModuleType("__main__")
+    page.draw, page.s, page.gone = draw, 1, 0
+    monkeypatch.setitem(sys.modules, "__main__", page)
+    slider(lambda top: draw(top * page.s + page.gone), [1, 2], start=1, label="top", alt="Lines.")
+    first, control = in_notebook
+    page.s, page.new = 0.5, "mine"
+    del page.gone
+    control.value = 1
+    control.value = 0
+    assert in_notebook[-1].data == first.data
+    assert (page.s, page.new, hasattr(page, "gone")) == (0.5, "mine", False)
 
 
 def test_the_still_of_a_plotly_figure_shows_the_same_data():

@@ -70,7 +70,7 @@ def obstacle() -> str:
             f"Quarto cannot start from a path with a space in it, and {ROOT} has no short name. "
             "Move the book to a folder such as C:\\course."
         )
-    return platforms.obstacle(quarto=True)
+    return platforms.obstacle(ROOT, quarto=True)
 
 
 def use_installers_libraries() -> None:

@@ -13,7 +13,7 @@ RUNTIME = "binder/runtime.txt"
 
 def start(folder: Path) -> int:
     """Install what is missing into `.conda/`, and open JupyterLab with the command's options."""
-    if obstacle := platforms.obstacle(quarto=False):
+    if obstacle := platforms.obstacle(folder, quarto=False):
         sys.exit(obstacle)
     prefix = folder / ".conda/notebooks"
     python = conda.python_in(prefix)

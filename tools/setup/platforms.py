@@ -3,16 +3,22 @@
 import platform
 import sys
 import sysconfig
+from pathlib import Path
 
 # What the wheels of NumPy and SciPy need, and conda-forge's Node.
 _OLDEST_GLIBC = (2, 28)
 _IN_A_BROWSER = "The notebooks also run in a browser, on Binder or Colab."
 
 
-def obstacle(*, quarto: bool) -> str:
+def obstacle(folder: Path, *, quarto: bool) -> str:
     """Return the cause and the cure, or nothing if the machine will do."""
     # This Python's own platform, which under emulation is not the processor's.
     system = sysconfig.get_platform()
+    if not system.startswith("win") and (marks := sorted(set("'\"\\:") & set(str(folder)))):
+        return (
+            f"conda-forge's Python cannot start from a path that holds {' or '.join(marks)}. "
+            f"Move or rename {folder}."
+        )
     if system == "win-arm64":
         return (
             "conda-forge lacks programs that the book needs for Windows on Arm. Install the "

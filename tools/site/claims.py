@@ -1,7 +1,9 @@
 """Rewrite a page's assertions for its notebook, where they must not stop a reader's experiment."""
 
 import ast
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from nbformat import NotebookNode
 
@@ -48,10 +50,11 @@ def _is_assertion(node: ast.stmt) -> bool:
 
 
 def _parse(source: str) -> ast.Module:
-    try:
-        return ast.parse(source)
-    except SyntaxError:  # A cell with IPython's magics stays as it is.
-        return ast.Module([], [])
+    """Read a cell as Python, passing over IPython's magics. One that is not Python is empty."""
+    for python in (source, re.sub(r"(?m)^( *)[%!].*", r"\1pass", source)):
+        with suppress(SyntaxError):
+            return ast.parse(python)
+    return ast.Module([], [])
 
 
 def _with_import(source: str) -> str:

@@ -17,8 +17,8 @@ Shift+Enter, or all at once with *Run ▸ Run All Cells*.
 - **Change the numbers**, and run again. The figures follow you, and the text does not: a note
   appears where one of its claims no longer holds.
 - **In an exercise**, replace the `...` with your answer. The folded cell after it checks it.
-- **When you come back** to a saved notebook, its figures are still there. Run it again to make its
-  sliders and your variables work.\
+- **When you come back** to a saved notebook, its figures are still there. Run it again to get its
+  sliders and your variables back.\
 """
 
 

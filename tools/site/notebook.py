@@ -7,6 +7,7 @@ from collections.abc import Iterator
 import nbformat
 from bs4 import Tag
 
+from regbook.figures import controls
 from tools import book
 from tools.site import claims, markdown
 from tools.site.page import Page, one, parse
@@ -37,20 +38,24 @@ def write(page: Page, site: str, wheel: str) -> None:
     _gather_cells(main)
     _set_out_exercises(main)
     landings = _mark_landings(main)
+    sliders = [len(cell.select(".book-figure.slider")) for cell in main.select(".cell")]
     code_cells = [_take_code(cell) for cell in main.select(".cell")]
     claims.soften([cell for cell in code_cells if not cell.metadata.tags])
     texts = markdown.convert(main, page.address, site).split(markdown.CELL_BREAK)
     cells = list(_interleave(texts, code_cells, landings))
-    cells.insert(1, _installing_cell(site, wheel))
+    cells.insert(1, installing_cell(site, wheel))
     for number, cell in enumerate(cells):
         # A label keeps its cell's address steady from one edition to the next.
         label = next(iter(cell.metadata.get("labels", [])), "")
         cell["id"] = label if re.fullmatch(r"[\w-]{1,64}", label, re.ASCII) else f"cell-{number}"
     notebook = nbformat.v4.new_notebook(cells=cells, metadata=METADATA)
+    if any(sliders):
+        ids = (cell.id for cell in code_cells)
+        notebook.metadata["widgets"] = controls.stand_ins(zip(ids, sliders, strict=True))
     nbformat.write(notebook, page.path.with_suffix(".ipynb"))
 
 
-def _installing_cell(site: str, wheel: str) -> nbformat.NotebookNode:
+def installing_cell(site: str, wheel: str) -> nbformat.NotebookNode:
     remedy = _INSTALL.format(address=f"{site}/{wheel}") if site else _EXPLAIN
     return _code_cell("Look for regbook, the book's package", _IF_MISSING + remedy, ["install"])
 

@@ -13,6 +13,7 @@ from IPython.display import DisplayHandle, display
 from matplotlib.figure import Figure
 
 from regbook.figures.colors import PAPER
+from regbook.figures.controls import addressed
 from regbook.figures.plotly_still import draw_plots
 
 _SCREEN_DPI = 110
@@ -55,7 +56,7 @@ def slider(
         handle = DisplayHandle()
         handle.display(_Picture(frame(start), alt))
         control.observe(lambda to: handle.update(_Picture(frame(to.new), alt)), "value")
-        display(control)
+        display(addressed(control))
 
 
 def interactive(plots: Sequence[Any], figure: Figure, alt: str) -> None:
