@@ -120,6 +120,15 @@ def test_shrinking_keeps_proportions_and_brightness(shape, shrunk):
     assert gray.mean() == pytest.approx(image.mean())
 
 
+def test_an_image_that_is_too_large_can_be_shrunk_as_advised(monkeypatch):
+    monkeypatch.setattr("regbook.datasets.pictures._MAX_NUMBERS", 10**6)
+    image = Image.new("P", (20_000, 100))
+    with pytest.raises(ValueError, match=r"image.thumbnail\(\(2000, 2000\)\)"):
+        gray_picture(image)
+    image.thumbnail((2000, 2000))
+    assert gray_picture(image).shape == (1, 200)
+
+
 def test_diabetes_is_in_raw_units_and_scales_to_the_published_form():
     patients = diabetes()
     first = dict(zip(patients.names, patients.X[0], strict=True))
