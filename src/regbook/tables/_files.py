@@ -32,7 +32,7 @@ def find(path: str | PathLike[str], max_megabytes: float) -> Path:
     if (size := file.stat().st_size / 1e6) > max_megabytes:
         raise ValueError(
             f"{file.name} has {size:,.1f} MB, past the limit of {max_megabytes:g}. Reading takes "
-            f"about 30 times as much memory. If you have that, give max_megabytes={int(size) + 1}."
+            f"about 20 times as much memory. If you have that, give max_megabytes={int(size) + 1}."
         )
     return file
 
