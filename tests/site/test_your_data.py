@@ -60,7 +60,8 @@ def printed(cells):
 
 
 def test_the_penguins_story_holds_and_a_failed_change_shows_none_of_it(notebook, tmp_path):
-    assert sum("penguin" in cell.source.lower() for cell in notebook.cells) == 1
+    prose = [cell.source for cell in notebook.cells if cell.cell_type == "markdown"]
+    assert "penguin" not in "".join(prose).lower()
     code = [cell for cell in notebook.cells if cell.cell_type == "code"]
     changed = cell_with(notebook, "load_penguins")
     later = code[code.index(changed) + 1 :]
