@@ -18,7 +18,7 @@ from regbook.validation import (
 
 LAMS = np.logspace(-1, 2, 7)
 LAMS_PER_ROW = np.logspace(-4, 1, 60)
-DATA = sparse_process(p=12).sample(43)
+DATA = sparse_process(p=12).sample(43, seed=0)
 X, y = DATA.X, DATA.y
 
 
