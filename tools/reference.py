@@ -27,6 +27,7 @@ MODULES = (
     "regbook.figures",
     "regbook.display",
     "regbook.exercises",
+    "regbook.steps",
 )
 LIBRARIES = (
     "numpy",
