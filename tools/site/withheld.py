@@ -8,10 +8,11 @@ from urllib.parse import quote
 from bs4 import Comment
 
 from tools import markup
-from tools.course import ASSIGNMENTS, Course
+from tools.course import Course
 from tools.site.page import Page
 
 _SOURCE_VIEW = "[id^=quarto-embedded-source-code], .code-tools-button, .code-tools-button + ul"
+_MARKING = re.compile(r"""(\.|:::+ *|class(es:|=)[^\n>}]*)marking\b""")
 _UNSEEN = ":is(div, span):is(.hidden, .d-none)"
 
 
@@ -47,8 +48,9 @@ def faults(page: Page, settings: Course) -> Iterator[str]:
 
 def copied_sources(site: Path, settings: Course) -> Iterator[str]:
     """Find the sources that a page's `resources` hand out, solutions and all."""
-    for path in (site / ASSIGNMENTS).rglob("*.qmd"):
-        if settings.withholds(name := path.relative_to(site).as_posix()):
+    for path in site.rglob("*.qmd"):
+        name = path.relative_to(site).as_posix()
+        if settings.withholds(name) or _MARKING.search(path.read_text("utf-8", errors="replace")):
             path.unlink()
             yield f"{name}: this source would be published. Remove it from `resources`, or its link"
 
@@ -56,4 +58,4 @@ def copied_sources(site: Path, settings: Course) -> Iterator[str]:
 def _has_marking(root: Path, page: Page) -> bool:
     source = Path(page.source)
     texts = markup.sources(root, source).values() if (root / source).exists() else ()
-    return any("marking" in text for text in texts)
+    return any(map(_MARKING.search, texts))
