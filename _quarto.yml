@@ -1,8 +1,8 @@
 project:
   type: book
   output-dir: _book
-  pre-render: python -m tools.pre_render
-  post-render: python -m tools.post_render
+  pre-render: python -m tools.render.pre_render
+  post-render: python -m tools.render.post_render
 
 book:
   title: Regression, Regularized
@@ -73,15 +73,15 @@ execute:
 
 filters:
   - at: pre-ast
-    path: tools/filters/assignments.lua
+    path: tools/render/filters/assignments.lua
   - at: pre-ast
-    path: tools/filters/unlisted.lua
+    path: tools/render/filters/unlisted.lua
   - at: pre-ast
-    path: tools/filters/folds.lua
+    path: tools/render/filters/folds.lua
   - at: pre-ast
-    path: tools/filters/questions.lua
+    path: tools/render/filters/questions.lua
   - at: pre-ast
-    path: tools/filters/reference.lua
+    path: tools/render/filters/reference.lua
 
 format:
   html:

@@ -31,7 +31,7 @@ def main() -> int:
         course.read(ROOT)  # A mistake in it should not wait for the installation.
         for step in steps:
             step.ensure()
-    return environment.run("python", "-m", f"tools.{options.command}", *sys.argv[1:])
+    return environment.run("python", "-m", f"tools.commands.{options.command}", *sys.argv[1:])
 
 
 if __name__ == "__main__":

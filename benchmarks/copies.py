@@ -7,7 +7,8 @@ from typing import Any
 
 import yaml
 
-from tools import ROOT, book, build
+from tools import ROOT, book
+from tools.commands import build
 
 FRONT, BACK = Path("index.qmd"), Path("references.qmd")
 

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from benchmarks import copies
 from benchmarks.timing import print_header, print_row
-from tools import QUARTO, ROOT, build, freeze
+from tools import QUARTO, ROOT
+from tools.commands import build
+from tools.render import freeze
 
 _EMPTY = "# Empty\n\n```{python}\npass\n```\n"
 

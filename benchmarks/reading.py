@@ -12,7 +12,8 @@ from pathlib import Path
 
 from benchmarks import copies, visit
 from benchmarks.timing import print_header, print_row
-from tools import QUARTO, ROOT, build
+from tools import QUARTO, ROOT
+from tools.commands import build
 
 TARGET_MS = 50
 # Without the book's script these could do nothing, so the peer does not pay for them.

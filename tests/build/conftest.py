@@ -61,7 +61,8 @@ A line.
 BUILD = """
 import json, sys
 from pathlib import Path
-from tools import BuildError, build
+from tools import BuildError
+from tools.commands import build
 try:
     page = Path(sys.argv[3]) if sys.argv[3:] else None
     build.build(Path(sys.argv[1]), build.Options(page, **json.loads(sys.argv[2])))
@@ -96,7 +97,9 @@ class TinyBook:
     def start_preview(self, port, **popen):
         (self.root / "node_modules").symlink_to(ROOT / "node_modules")
         options = ["preview", "--no-browser", "--port", str(port)]
-        return self._start_inside([sys.executable, "-m", "tools.preview", *options], **popen)
+        return self._start_inside(
+            [sys.executable, "-m", "tools.commands.preview", *options], **popen
+        )
 
     def quarto_render(self, *page):
         return self._finish(self._start_inside([QUARTO, "render", *page]))

@@ -12,7 +12,8 @@ import pypdfium2
 import yaml
 from bs4 import BeautifulSoup
 
-from tools import ROOT, editions, freeze
+from tools import ROOT
+from tools.render import editions, freeze
 
 # Each SECRET marks one way in which a solution could get out.
 ASSIGNMENT = """---

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tools import ROOT, freeze
+from tools import ROOT
+from tools.render import freeze
 
 PAGE = Path("pages/computed.qmd")
 

@@ -1,4 +1,4 @@
-from tools.site import markdown
+from tools.notebooks import markdown
 from tools.site.page import parse
 
 

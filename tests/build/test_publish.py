@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from tools import BuildError, publish
+from tools import BuildError
+from tools.commands import publish
 
 
 def git(folder, *words):

@@ -18,7 +18,9 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
-from tools import ROOT, book, freeze, test
+from tools import ROOT, book
+from tools.commands import test
+from tools.render import freeze
 from tools.setup import environment
 
 SUB_PATH = re.compile(r"/\w+/course/")

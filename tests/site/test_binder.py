@@ -9,7 +9,8 @@ from nbformat.v4 import new_code_cell
 from regbook.exercises import NOT_YET
 from regbook.page import NO_LONGER_HOLDS
 from tests.site.kernels import complaints, execute, laptop_python
-from tools import ROOT, freeze
+from tools import ROOT
+from tools.render import freeze
 
 NO_NETWORK = """
 def _refuse_the_network():

@@ -10,8 +10,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.site.kernels import complaints, execute
 from tools import ROOT
+from tools.notebooks.notebook import METADATA, installing_cell
 from tools.setup import conda
-from tools.site.notebook import METADATA, installing_cell
 from tools.site.page import parse
 
 ON_EACH_PUSH = ("index", "lectures/ridge", "examples/your-data")

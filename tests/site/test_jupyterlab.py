@@ -17,7 +17,8 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import WebDriverWait
 
 from regbook.figures.controls import ASLEEP
-from tools import ROOT, book, course, freeze
+from tools import ROOT, book, course
+from tools.render import freeze
 
 # JupyterLab keeps the notebooks that are not in front, hidden.
 FRONT = ".jp-NotebookPanel:not(.lm-mod-hidden)"

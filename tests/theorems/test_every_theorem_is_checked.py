@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from tools import ROOT, book, freeze
+from tools import ROOT, book
+from tools.render import freeze
 
 
 def unchecked(pages, tests):

@@ -2,7 +2,7 @@ import pytest
 from nbformat.v4 import new_code_cell
 
 from regbook.page import NO_LONGER_HOLDS
-from tools.site import claims
+from tools.notebooks import claims
 
 
 def run_as_notebook(*sources):

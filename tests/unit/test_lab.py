@@ -1,6 +1,6 @@
 import zipfile
 
-from tools import lab
+from tools.commands import lab
 
 
 def test_lab_never_overwrites_a_readers_notebook(tmp_path):

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tools import ROOT, book, near_misses
+from tools import ROOT, book
+from tools.render import near_misses
 
 HOMEWORK, LECTURE = "assignments/homework.qmd", "lecture.qmd"
 

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tools import BuildError, book, build, course, editions, preview, sources
+from tools import BuildError, book, course
+from tools.commands import build, preview
+from tools.render import editions, sources
 
 HOMEWORK = "assignments/homework.qmd"
 

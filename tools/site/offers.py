@@ -5,7 +5,7 @@ from html import escape
 from urllib.parse import quote
 
 from tools.course import SITE_BRANCH, Course
-from tools.site import archive
+from tools.notebooks import archive
 from tools.site.page import Page, parse
 
 PDF = "book.pdf"

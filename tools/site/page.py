@@ -19,7 +19,7 @@ class Page:
     soup: BeautifulSoup
 
     @classmethod
-    def read(cls, site: Path, path: Path) -> "Page":
+    def read(cls, site: Path, path: Path) -> Page:
         return cls(site, path, parse(path.read_text(encoding="utf-8")))
 
     @property

@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from bs4 import Comment
 
-from tools import markup
 from tools.course import ASSIGNMENTS, Course
+from tools.render import markup
 from tools.site.page import Page
 
 _SOURCE_VIEW = "[id^=quarto-embedded-source-code], .code-tools-button, .code-tools-button + ul"

@@ -6,8 +6,9 @@ from difflib import get_close_matches
 from itertools import pairwise
 from pathlib import Path
 
-from tools import course, markup
-from tools.markup import Attributes, Line
+from tools import course
+from tools.render import markup
+from tools.render.markup import Attributes, Line
 
 # The book's own, then Quarto's, then those of Bootstrap, which Quarto comes with.
 _KNOWN = re.compile(

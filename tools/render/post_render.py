@@ -4,17 +4,16 @@ import os
 import sys
 from pathlib import Path
 
-from tools import FAULTS_HEADING, BuildError, book, course, freeze, pdf
+from tools import FAULTS_HEADING, BuildError, book, course, pdf
+from tools.notebooks import archive, binder, notebook
+from tools.render import freeze
 from tools.site import (
-    archive,
     assets,
-    binder,
     checks,
     figure_data,
     gallery,
     links,
     math,
-    notebook,
     offers,
     polish,
     search,

@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tools import ROOT, BuildError, arguments, build, course
+from tools import ROOT, BuildError, course
+from tools.commands import arguments, build
 from tools.course import SITE_BRANCH
-from tools.site.archive import ARCHIVE
+from tools.notebooks.archive import ARCHIVE
 
 _BRANCH = f"refs/heads/{SITE_BRANCH}"
 _SETTINGS = ("user.name=Course site", "user.email=", "core.autocrlf=false")

@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 
-from tools import ROOT, BuildError, arguments, build, freeze
+from tools import ROOT, BuildError
+from tools.commands import arguments, build
+from tools.render import freeze
 
 STAGE = ROOT / ".build/test"
 

@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from tools import book, course, markup
+from tools import book, course
+from tools.render import markup
 
 RECORD = ".editions.json"
 

@@ -6,8 +6,8 @@ from urllib.parse import quote, unquote
 import nbformat
 
 from regbook.display import literal
+from tools.notebooks.notebook import METADATA
 from tools.site import titles
-from tools.site.notebook import METADATA
 from tools.site.page import Page
 
 _HOW_TO = """\

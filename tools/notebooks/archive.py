@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 import nbformat
 
+from tools.notebooks import contents
 from tools.setup.laptop import START
-from tools.site import contents
 
 ARCHIVE = "notebooks.zip"
 

@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from tools import book, markup
+from tools import book
+from tools.render import markup
 
 _LABEL = re.compile(rf"(?:\{{[^{{}}\n]*#|#\| label: *)(({'|'.join(book.LABEL_KINDS)})-[\w-]+)")
 _TITLE = re.compile(r"(?m)^(?:# |title: *)([^{\r\n]+)(?:\{[^}]*#([\w-]+))?")

@@ -5,9 +5,10 @@ import sys
 import zipfile
 from pathlib import Path
 
-from tools import OWN_NOTEBOOKS, ROOT, BuildError, arguments, build
+from tools import OWN_NOTEBOOKS, ROOT, BuildError
+from tools.commands import arguments, build
+from tools.notebooks.archive import ARCHIVE
 from tools.setup import laptop
-from tools.site.archive import ARCHIVE
 
 
 def hand_out(archive: Path, folder: Path) -> list[str]:

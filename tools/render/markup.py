@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from tools import freeze
+from tools.render import freeze
 
 # A fence may stand in a quotation, or open an item of a list.
 _MARGIN = re.compile(r"(?:[\s>]|(?:[-+*]|\(?\w{1,3}[.)])\s+(?=:::|```|~~~))*")

@@ -5,7 +5,8 @@ import os
 import sys
 from pathlib import Path
 
-from tools import FAULTS_HEADING, BuildError, book, course, editions, freeze, near_misses, unlisted
+from tools import FAULTS_HEADING, BuildError, book, course
+from tools.render import editions, freeze, near_misses, unlisted
 
 
 def write_settings(root: Path) -> None:

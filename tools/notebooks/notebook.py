@@ -9,7 +9,7 @@ from bs4 import Tag
 
 from regbook.figures import controls
 from tools import book
-from tools.site import claims, markdown
+from tools.notebooks import claims, markdown
 from tools.site.page import Page, one, parse
 
 METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}

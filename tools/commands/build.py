@@ -13,18 +13,10 @@ from threading import Event, Timer
 import psutil  # type: ignore[import-untyped]
 from filelock import FileLock, Timeout
 
-from tools import (
-    FAULTS_HEADING,
-    QUARTO,
-    ROOT,
-    BuildError,
-    arguments,
-    book,
-    course,
-    editions,
-    freeze,
-)
-from tools.sources import copy_sources
+from tools import FAULTS_HEADING, QUARTO, ROOT, BuildError, book, course
+from tools.commands import arguments
+from tools.render import editions, freeze
+from tools.render.sources import copy_sources
 
 PREVIEW_STAGE = ".build/preview"
 _SITE, _INSTRUCTORS_SITE = "_book", "_instructor"

@@ -8,7 +8,9 @@ from threading import Thread
 
 from filelock import FileLock, Timeout
 
-from tools import ROOT, BuildError, arguments, build, editions, freeze, sources
+from tools import ROOT, BuildError
+from tools.commands import arguments, build
+from tools.render import editions, freeze, sources
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 
