@@ -1,8 +1,8 @@
 project:
   type: book
   output-dir: _book
-  pre-render: python -m tools.render.pre_render
-  post-render: python -m tools.render.post_render
+  pre-render: python -m tools.render.hooks before
+  post-render: python -m tools.render.hooks after
 
 book:
   title: Regression, Regularized

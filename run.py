@@ -11,7 +11,8 @@ if sys.version_info < tuple(map(int, needed.split("."))):
         "Get it from https://www.python.org/downloads/."
     )
 
-from tools import ROOT, BuildError, arguments  # noqa: E402
+from tools import ROOT, BuildError  # noqa: E402
+from tools.commands import arguments  # noqa: E402
 from tools.setup import environment  # noqa: E402
 
 

@@ -11,8 +11,14 @@ QUARTO = shutil.which("quarto") or "quarto"
 # NODE_PATH leads a staged copy of the book back to the packages of the original.
 NODE_PACKAGES = Path(os.environ.get("NODE_PATH", ROOT / "node_modules"))
 OWN_NOTEBOOKS = "my-notebooks"
-FAULTS_HEADING = "The book has faults:"
 
 
 class BuildError(Exception):
     """A fault in the book's sources, worded for its author."""
+
+
+class Faults(BuildError):
+    """All the faults that a round of checks has found."""
+
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__("\n  ".join(["The book has faults:", *dict.fromkeys(faults)]))

@@ -71,14 +71,10 @@ def read(root: Path) -> Course:
     return Course(**given)
 
 
-def is_instructors_edition() -> bool:
-    return bool(os.environ.get("BOOK_INSTRUCTOR"))
-
-
-def edition(root: Path) -> Course:
-    """Return the settings of the edition that is being rendered."""
+def edition(root: Path, *, instructor: bool) -> Course:
+    """Return the settings of the students' edition, or of the instructor's."""
     course = read(root)
-    if not is_instructors_edition():
+    if not instructor:
         return course
     # It has no addresses, since they would lead to the students' edition.
     everything = _assignments(root / ASSIGNMENTS)

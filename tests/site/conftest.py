@@ -20,7 +20,7 @@ from selenium.webdriver.support.ui import WebDriverWait
 
 from tools import ROOT, book
 from tools.commands import test
-from tools.render import freeze
+from tools.render import cells
 from tools.setup import environment
 
 SUB_PATH = re.compile(r"/\w+/course/")
@@ -33,7 +33,7 @@ EXPECTED = re.compile(f"{NO_SCRIPT}|Invalid markup: Incorrect number of children
 
 def pytest_generate_tests(metafunc):
     pages = book.pages(ROOT)
-    executed = [page for page in pages if freeze.is_executed(ROOT, page)]
+    executed = [page for page in pages if cells.is_executed(ROOT, page)]
     for name, values in {"page": pages, "executed_page": executed}.items():
         if name in metafunc.fixturenames:
             metafunc.parametrize(name, [page.with_suffix("").as_posix() for page in values])

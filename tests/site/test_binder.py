@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell
@@ -10,7 +11,7 @@ from regbook.exercises import NOT_YET
 from regbook.page import NO_LONGER_HOLDS
 from tests.site.kernels import complaints, execute, laptop_python
 from tools import ROOT
-from tools.render import freeze
+from tools.render import cells, markup
 
 NO_NETWORK = """
 def _refuse_the_network():
@@ -45,23 +46,15 @@ NUMBER = re.compile(r"\d+(?:\.\d+)?")
 
 def inline_values(page):
     """Return the inline expressions after each cell that the notebook runs, but for checks."""
-    source, *included = freeze.with_includes(ROOT, ROOT / f"{page}.qmd")
-    text = source.read_text(encoding="utf-8")
-    for part in included:
-        include = r"\{\{< *include [^>]*" + re.escape(part.name) + r" *>\}\}"
-        text = re.sub(include, lambda _, part=part: part.read_text(encoding="utf-8"), text)
-    after, blocks = [], []
-    for line in text.splitlines():
-        if line.startswith(":::"):
-            blocks.append(line) if line.strip(": ") else blocks.pop()
-        elif any(".solution" in block for block in blocks):
-            continue
-        elif line.startswith("```{python"):
-            after.append([])
-        elif line.startswith("#| classes: check"):
-            after.pop()
-        elif after:
-            after[-1] += re.findall(r"`\{python\} ([^`]+)`", line)
+    text, after, number = cells.read(ROOT, Path(f"{page}.qmd")), [], 1
+    private = {line.number for line in markup.lines(text) if line.is_private}
+    for part in cells.split(text):
+        if number not in private:
+            if part.kind == "cell" and "#| classes: check" not in part.code:
+                after.append([])
+            elif part.kind == "value" and after:
+                after[-1].append(part.code)
+        number += part.text.count("\n")
     return after
 
 
@@ -83,22 +76,22 @@ def test_the_notebook_gives_the_sites_numbers_and_rejects_its_starters(
 ):
     """That each check accepts its solution is required by the build, which executes both."""
     notebook = nbformat.read(unpacked / f"{executed_page}.ipynb", as_version=4)
-    cells = list(twice_with_inline_values(notebook, executed_page))
+    run = list(twice_with_inline_values(notebook, executed_page))
     last = MOVE_EACH_SLIDER + UNDER_ONE_GB * (sys.platform == "linux")
-    notebook.cells = [new_code_cell(NO_NETWORK), *cells, new_code_cell(last)]
+    notebook.cells = [new_code_cell(NO_NETWORK), *run, new_code_cell(last)]
     folder = (unpacked / executed_page).parent
     redrawn = execute(notebook, laptop_python(unpacked), folder, tmp_path)
 
     assert complaints(notebook) == []
     assert all(frames[0] == frames[-1] for frames in redrawn), "A slider has changed."
-    outputs = [output for cell in cells for output in cell.outputs]
+    outputs = [output for cell in run for output in cell.outputs]
     html = (site / f"{executed_page}.html").read_text(encoding="utf-8")
     pictures = [output for output in outputs if "image/" in " ".join(output.get("data", {}))]
     assert pictures or "book-figure" not in html
 
     on_site = set(NUMBER.findall(re.sub(r"(?s)<(svg|script|style)\b.*?</\1>|<[^>]*>", " ", html)))
-    checks = [cell for cell in cells if "check" in cell.metadata.tags]
-    for cell in cells:
+    checks = [cell for cell in run if "check" in cell.metadata.tags]
+    for cell in run:
         for output in cell.outputs * (cell not in checks):
             text = output.get("text") or output.get("data", {}).get("text/markdown", "")
             assert set(NUMBER.findall(re.sub(r"&#\d+;", " ", text))) <= on_site, cell.source

@@ -18,7 +18,7 @@ from selenium.webdriver.support.ui import WebDriverWait
 
 from regbook.figures.controls import ASLEEP
 from tools import ROOT, book, course
-from tools.render import freeze
+from tools.render import cells
 
 # JupyterLab keeps the notebooks that are not in front, hidden.
 FRONT = ".jp-NotebookPanel:not(.lm-mod-hidden)"
@@ -98,7 +98,7 @@ def student(site, unpacked, own_firefox, tmp_path):
 def test_open_run_save_restart_and_follow_a_link(student, listed, tmp_path):
     ridge = listed("lectures/ridge") + ".ipynb"
     student.waits_for("start-here.ipynb")
-    executed = [page for page in book.pages(ROOT) if freeze.is_executed(ROOT, page)]
+    executed = [page for page in book.pages(ROOT) if cells.is_executed(ROOT, page)]
     links = student.sees("li a")
     names = [link.get_attribute("href").split("?")[0].rpartition("/")[2] for link in links]
     assert names == [page.with_suffix(".ipynb").name for page in executed]

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from tools import ROOT, book
-from tools.render import freeze
+from tools.render import cells
 
 
 def unchecked(pages, tests):
@@ -18,7 +18,7 @@ def joined(files):
 
 
 def test_every_theorem_has_a_numerical_test():
-    sources = [s for page in book.pages(ROOT) for s in freeze.with_includes(ROOT, ROOT / page)]
+    sources = [s for page in book.pages(ROOT) for s in cells.files(ROOT, page)]
     assert unchecked(joined(sources), joined(Path(__file__).parent.glob("test_*.py"))) == []
 
 

@@ -8,7 +8,7 @@ def parse() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python run.py")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    build = commands.add_parser("build", help="execute what is stale and write the site to _book/")
+    build = commands.add_parser("build", help="do what a change requires, and write _book/")
     build.add_argument("page", nargs="?", type=Path, help="build this page alone")
     build.add_argument("--fresh", action="store_true", help="execute every page again")
     build.add_argument("--no-pdf", action="store_true", help="leave out the PDF")
@@ -29,5 +29,6 @@ def parse() -> argparse.Namespace:
 
     publish = commands.add_parser("publish", help="build the site, and push it to gh-pages")
     publish.add_argument("--to", help="a git address or remote, instead of that in course.yml")
+    publish.add_argument("--no-pdf", action="store_true", help="publish the site without a PDF")
 
     return parser.parse_args()

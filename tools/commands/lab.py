@@ -8,6 +8,7 @@ from pathlib import Path
 from tools import OWN_NOTEBOOKS, ROOT, BuildError
 from tools.commands import arguments, build
 from tools.notebooks.archive import ARCHIVE
+from tools.render.stage import Options
 from tools.setup import laptop
 
 
@@ -28,7 +29,7 @@ if __name__ == "__main__":
     archive, folder = ROOT / "_book" / ARCHIVE, ROOT / OWN_NOTEBOOKS
     try:
         if not archive.exists():
-            build.build(ROOT, build.Options(pdf=False))
+            build.build(ROOT, Options(pdf=False))
         if kept := hand_out(archive, folder):
             print(f"Kept your version of {', '.join(kept)}. Rename one to get the book's again.")
         flags = [f"--port={options.port}", *["--no-browser"] * options.no_browser]

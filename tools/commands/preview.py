@@ -1,4 +1,7 @@
-"""`python run.py preview`: Quarto's own preview, of a copy that follows the sources."""
+"""`python run.py preview`: Quarto's own preview, of a copy that follows the sources.
+
+The copy's pages have their results filled in, since Quarto would execute a page at every save.
+"""
 
 import shutil
 import sys
@@ -8,38 +11,61 @@ from threading import Thread
 
 from filelock import FileLock, Timeout
 
-from tools import ROOT, BuildError
-from tools.commands import arguments, build
-from tools.render import editions, freeze, sources
+from tools import ROOT, BuildError, book
+from tools.commands import arguments
+from tools.render import cells, editions, execution, pre_render, quarto, sources
+from tools.render.stage import SITE
 
 _SECONDS_BETWEEN_LOOKS = 0.3
 
 
 def preview(root: Path, port: int, *, browser: bool) -> None:
-    stage = root / build.PREVIEW_STAGE
+    stage = root / ".build/preview"
     stage.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(stage.with_suffix(".lock"), timeout=0):
-            editions.discard_if_withdrawn(root, root / build.Options().site)
-            copied = sources.copy_sources(root, stage)
-            freeze.adopt(root, stage)
-            # Quarto would end whichever process now has the number of the last preview.
-            shutil.rmtree(stage / ".quarto/preview", ignore_errors=True)
-            Thread(target=_follow, args=(root, stage, copied), daemon=True).start()
+            editions.discard_if_withdrawn(root, root / SITE)
+            # Else Quarto would end whichever process now has the last preview's number.
+            shutil.rmtree(stage)
+            stage.mkdir()
+            seen = sources.states(root)
+            _mirror(root, stage, {}, seen)
+            Thread(target=_follow, args=(root, stage, seen), daemon=True).start()
             # Render all pages first, so that references resolve and nothing stale is served.
             words = ["preview", "--render", "html", "--port", str(port)]
-            build.run_quarto(stage, words + ["--no-browser"] * (not browser), "PREVIEW", "NO_PDF")
+            quarto.run(stage, words + ["--no-browser"] * (not browser), BOOK_PREVIEW="1")
     except Timeout:
         raise BuildError("Another preview is running in this folder. Stop it first.") from None
 
 
-def _follow(root: Path, stage: Path, copied: sources.Copied) -> None:
+def _follow(root: Path, stage: Path, seen: sources.States) -> None:
     while True:
         time.sleep(_SECONDS_BETWEEN_LOOKS)
-        try:
-            copied = sources.copy_changes(root, stage, copied)
-        except OSError as error:  # Windows locks a file while it is saved.
-            print(f"The preview could not copy a file, and tries again: {error}", file=sys.stderr)
+        if (now := sources.states(root)) != seen:
+            try:
+                _mirror(root, stage, seen, now)
+            except BuildError as error:  # The preview stays up, so that the author can mend it.
+                print(error, file=sys.stderr, flush=True)
+            except OSError as error:  # Windows locks a file while it is saved.
+                print(f"The preview could not copy a file, and tries again: {error}", flush=True)
+                continue
+            seen = now
+
+
+def _mirror(root: Path, stage: Path, before: sources.States, now: sources.States) -> None:
+    """Copy what has changed. Each page with cells is written only if it now reads otherwise."""
+    pages = book.pages(root)
+    executed = [page for page in pages if cells.is_executed(root, page)]
+    sources.copy_changes(root, stage, before, now, skipped=executed)
+    try:
+        pre_render.check(root, pages)
+    except BuildError as error:
+        print(error, file=sys.stderr, flush=True)
+    for page, found in execution.ensure(root, root, executed).items():
+        filled, copy = found.fill(cells.read(root, page)), stage / page
+        if not copy.exists() or cells.text_of(copy) != filled:
+            found.write_figures(copy.with_name(f"{page.stem}_files"))
+            copy.write_text(filled, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from tools import ROOT, BuildError, course
 from tools.commands import arguments, build
 from tools.course import SITE_BRANCH
 from tools.notebooks.archive import ARCHIVE
+from tools.render.stage import Options
 
 _BRANCH = f"refs/heads/{SITE_BRANCH}"
 _SETTINGS = ("user.name=Course site", "user.email=", "core.autocrlf=false")
@@ -61,9 +62,9 @@ def _git(folder: Path, *words: str) -> str:
 
 if __name__ == "__main__":
     try:
-        address = destination(ROOT, arguments.parse().to)
-        build.build(ROOT, build.Options())
-        push(ROOT / "_book", address)
+        given = arguments.parse()
+        address = destination(ROOT, given.to)
+        push(build.build(ROOT, Options(pdf=not given.no_pdf)), address)
     except BuildError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

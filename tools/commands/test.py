@@ -5,8 +5,8 @@ import subprocess
 import sys
 
 from tools import ROOT, BuildError
-from tools.commands import arguments, build
-from tools.render import freeze
+from tools.commands import arguments
+from tools.render import results, stage
 
 STAGE = ROOT / ".build/test"
 
@@ -30,12 +30,12 @@ def test(*, quick: bool, full: bool) -> None:
     pytest("tests/unit", "tests/theorems", "--doctest-modules", "src")
     if quick:
         return
-    if stale := freeze.out_of_date(ROOT):
+    if stale := results.out_of_date(ROOT):
         raise BuildError(
             f"_freeze is out of date for {', '.join(page.as_posix() for page in stale)}. "
             "Run `python run.py build`, and commit _freeze."
         )
-    build.render(ROOT, STAGE, build.Options(fresh=True))
+    stage.update(ROOT, STAGE, stage.Options(fresh=True))
     pytest("tests/site", "tests/build", *["--full"] * full)
 
 

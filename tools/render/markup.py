@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from tools.render import freeze
+from tools.render import cells
 
 # A fence may stand in a quotation, or open an item of a list.
 _MARGIN = re.compile(r"(?:[\s>]|(?:[-+*]|\(?\w{1,3}[.)])\s+(?=:::|```|~~~))*")
@@ -69,8 +69,7 @@ class Line:
 def sources(root: Path, page: Path) -> dict[str, str]:
     """Return the text of a page and of each file that it includes, by name."""
     return {
-        path.relative_to(root).as_posix(): path.read_text("utf-8-sig", errors="replace")
-        for path in freeze.with_includes(root, root / page)
+        path.relative_to(root).as_posix(): cells.text_of(path) for path in cells.files(root, page)
     }
 
 

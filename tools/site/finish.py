@@ -1,12 +1,11 @@
-"""What Quarto runs after it renders: finish each page, write its notebook, and check the site."""
+"""After Quarto has rendered: finish each page, write its notebook, and check the site."""
 
-import os
 import sys
 from pathlib import Path
 
-from tools import FAULTS_HEADING, BuildError, book, course, pdf
+from tools import BuildError, Faults, book, course
 from tools.notebooks import archive, binder, notebook
-from tools.render import freeze
+from tools.pdf import write as write_pdf
 from tools.site import (
     assets,
     checks,
@@ -23,10 +22,12 @@ from tools.site import (
 from tools.site.page import Page
 
 
-def finish(root: Path, site: Path, outputs: list[Path]) -> list[str]:
-    """Finish the rendered pages in place, and return the faults found."""
-    settings = course.edition(root)
-    pages = [Page.read(site, path) for path in outputs if path.suffix == ".html"]
+def finish(
+    root: Path, site: Path, rendered: list[Path], memory: Path, *, instructor: bool, pdf: bool
+) -> None:
+    """Finish the rendered pages in place, and bring the rest of the site into line with them."""
+    settings = course.edition(root, instructor=instructor)
+    pages = [Page.read(site, path) for path in rendered]
     pages = [page for page in pages if not page.finished]
     faults = [f"{page.source}: {fault}" for page in pages for fault in checks.faults(page)]
     for page in pages:
@@ -34,8 +35,7 @@ def finish(root: Path, site: Path, outputs: list[Path]) -> list[str]:
         faults += [f"{page.source}: {fault}" for fault in withheld.faults(page, settings)]
     faults += withheld.copied_sources(site, settings)
     _list_omitted(pages)
-    whole = os.environ.get("QUARTO_PROJECT_RENDER_ALL")
-    if whole and not faults and not os.environ.get("BOOK_NO_PDF"):
+    if pdf and not faults and len(pages) == len(book.pages(root)):
         faults += _write_pdf(root, site, pages, settings)
     wheel = binder.write(root, site)
     for page in pages:
@@ -52,7 +52,8 @@ def finish(root: Path, site: Path, outputs: list[Path]) -> list[str]:
         page.write(formulas)
     assets.install(root, site)
     archive.write(site)
-    return faults + tex_faults + links.faults(site, pages)
+    if faults := faults + tex_faults + links.faults(site, pages):
+        raise Faults(faults)
 
 
 def _write_pdf(root: Path, site: Path, pages: list[Page], settings: course.Course) -> list[str]:
@@ -61,7 +62,7 @@ def _write_pdf(root: Path, site: Path, pages: list[Page], settings: course.Cours
     in_order = [by_source[page.as_posix()] for page in book.pages(root)]
     title, subtitle = titles.of_book(in_order[0]), in_order[0].main.select_one(".subtitle")
     try:
-        pdf.write(
+        write_pdf(
             in_order,
             site / offers.PDF,
             title=settings.title or title,
@@ -78,18 +79,3 @@ def _list_omitted(pages: list[Page]) -> None:
         if targets := sorted({str(span["data-target"]) for span in page.main.select(".omitted")}):
             listed = ", ".join(targets)
             print(f"{page.source}: plain words for what is not listed: {listed}", file=sys.stderr)
-
-
-if __name__ == "__main__":
-    root = Path.cwd()
-    freeze.tidy(root)
-    outputs = os.environ.get("QUARTO_PROJECT_OUTPUT_FILES", "").splitlines()
-    site = root / os.environ["QUARTO_PROJECT_OUTPUT_DIR"]
-    try:
-        faults = finish(root, site, [root / name for name in outputs])
-    except BuildError as error:
-        faults = [str(error)]
-    if faults:
-        print(FAULTS_HEADING, *dict.fromkeys(faults), sep="\n  ", file=sys.stderr)
-        # A preview stays up, so that the author can see the fault and mend it.
-        sys.exit(0 if os.environ.get("BOOK_PREVIEW") else 1)
