@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from tools import ROOT, book
-from tools.commands import build
+from tools.render import sources
 
 FRONT, BACK = Path("index.qmd"), Path("references.qmd")
 
@@ -24,7 +24,7 @@ def chosen_pages(names: Sequence[str]) -> list[Path]:
 
 def copy_book(target: Path, pages: Sequence[Path], *, results: bool) -> None:
     """Copy the book with only these pages listed, between its first page and its references."""
-    build.copy_sources(ROOT, target)
+    sources.copy_sources(ROOT, target)
     if results:
         shutil.copytree(ROOT / "_freeze", target / "_freeze")
     if pages != book.pages(ROOT):
@@ -33,6 +33,12 @@ def copy_book(target: Path, pages: Sequence[Path], *, results: bool) -> None:
         settings["book"]["chapters"] = [page.as_posix() for page in chapters]
         settings["book"].pop("appendices", None)
         write_settings(target, settings)
+
+
+def remove_hooks(root: Path) -> None:
+    settings = read_settings(root)
+    del settings["project"]["pre-render"], settings["project"]["post-render"]
+    write_settings(root, settings)
 
 
 def read_settings(root: Path) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks import copies, visit
 from benchmarks.timing import print_header, print_row
 from tools import QUARTO, ROOT
-from tools.commands import build
+from tools.render import stage
 
 TARGET_MS = 50
 # Without the book's script these could do nothing, so the peer does not pay for them.
@@ -24,13 +24,13 @@ def render_both(work: Path, pages: list[Path]) -> tuple[Path, Path]:
     """Return the book's site and the peer's, which is made from the same executed results."""
     source, ours, peer = work / "source", work / "ours", work / "peer"
     copies.copy_book(source, pages, results=True)
-    build.render(source, ours, build.Options(pdf=False))
+    stage.update(source, ours, stage.Options(pdf=False))
 
     shutil.copytree(ours, peer, ignore=shutil.ignore_patterns("_book", "site_libs"))
     settings = copies.read_settings(peer)
     settings["format"] = {"html": "default"}
-    del settings["project"]["pre-render"], settings["project"]["post-render"]
     copies.write_settings(peer, settings)
+    copies.remove_hooks(peer)
     variables = os.environ | {"PYTHONPATH": str(peer / "src")}
     subprocess.run([QUARTO, "render"], cwd=peer, env=variables, stdout=sys.stderr, check=True)
     for path in (peer / "_book").rglob("*.html"):

@@ -63,9 +63,10 @@ import json, sys
 from pathlib import Path
 from tools import BuildError
 from tools.commands import build
+from tools.render.stage import Options
 try:
     page = Path(sys.argv[3]) if sys.argv[3:] else None
-    build.build(Path(sys.argv[1]), build.Options(page, **json.loads(sys.argv[2])))
+    build.build(Path(sys.argv[1]), Options(page, **json.loads(sys.argv[2])))
 except BuildError as error:
     sys.exit(str(error))
 """
@@ -110,7 +111,7 @@ class TinyBook:
 
     def results(self, folders=("_book", "_freeze")):
         files = (path for folder in folders for path in (self.root / folder).rglob("*"))
-        return {path: path.read_bytes() for path in files if path.is_file()}
+        return {path.relative_to(self.root): path.read_bytes() for path in files if path.is_file()}
 
     @staticmethod
     def _start(command, folder, variables, **options):
@@ -152,7 +153,7 @@ def built_once(tmp_path_factory):
 
 @pytest.fixture
 def tiny(built_once, tmp_path):
-    """A built book, without the stage: as a clone would be, but for its `_book`."""
+    """A built book, which has been moved since, with its stage."""
     root = tmp_path / "my bóok"
-    shutil.copytree(built_once.root, root, ignore=shutil.ignore_patterns(".build"))
+    shutil.copytree(built_once.root, root)
     return TinyBook(root)

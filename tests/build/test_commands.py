@@ -17,7 +17,6 @@ from tools.setup import environment
 
 
 def test_one_page_is_built_alone(tiny):
-    assert tiny.build().returncode == 0
     tiny.append("pages/prose.qmd", "A new sentence, $y^2$, and a new source [@stone1974].")
     tiny.append("pages/computed.qmd", "```{python}\n1 / 0\n```")
     result = tiny.build("pages/prose")
@@ -68,12 +67,14 @@ def test_preview_renders_a_page_when_it_is_saved_and_a_build_reuses_its_results(
             served(f"{address}/prose.html", "See ", process)
             tiny.append("pages/prose.qmd", "A new sentence, $y^2$.")
             page = served(f"{address}/prose.html", "A new sentence", process)
+            tiny.append("pages/computed.qmd", "Only prose.")
+            served(f"{address}/computed.html", "Only prose.", process)
             tiny.append("pages/computed.qmd", "Twice that is `{python} 2 * answer`.")
             served(f"{address}/computed.html", "Twice that is 84", process)
         finally:
             for child in psutil.Process(process.pid).children(recursive=True):
                 child.kill()
-        assert "Executing" not in process.stdout.read().partition("Watching files")[0]
+        assert process.stdout.read().count("Executing") == 1
     assert 'class="katex"' in page
     assert 'href="computed.html#fig-line"' in page
     assert tiny.results() == before
@@ -88,10 +89,14 @@ def test_a_preview_that_is_interrupted_in_its_first_render_changes_nothing(tiny)
         paths = (path for path in tiny.root.rglob("*") if path.is_file())
         return {p: p.read_bytes() for p in paths if not {".build", "__pycache__"} & set(p.parts)}
 
-    tiny.append("pages/computed.qmd", "```{python}\nimport time\ntime.sleep(600)\n```")
+    running = tiny.root.parent / "running"
+    waiting = f"import time\nopen({str(running)!r}, 'w').close()\ntime.sleep(600)"
+    tiny.append("pages/computed.qmd", f"```{{python}}\n{waiting}\n```")
     before = files()
     with tiny.start_preview(free_port(), start_new_session=True) as process:
-        assert any("Cell 2/3" in line for line in process.stdout)
+        while not running.exists():
+            assert process.poll() is None, process.stdout.read()
+            time.sleep(0.1)
         started = psutil.Process(process.pid).children(recursive=True)
         os.killpg(process.pid, signal.SIGINT)
     assert process.returncode == 0

@@ -13,7 +13,7 @@ import yaml
 from bs4 import BeautifulSoup
 
 from tools import ROOT
-from tools.render import editions, freeze
+from tools.render import editions, results
 
 # Each SECRET marks one way in which a solution could get out.
 ASSIGNMENT = """---
@@ -181,7 +181,7 @@ def test_solutions_are_nowhere_until_they_are_released(tiny):
     assert '"seed = 21"' in tiny.read("_book/assignments/homework.ipynb")
 
     tiny.write("course.yml", "seed: 22\nreleased: [homework]\n")
-    assert freeze.out_of_date(tiny.root) == [Path(page)]
+    assert results.out_of_date(tiny.root) == [Path(page)]
     build(tiny)
     assert secrets(site) - {"COMMENT"} == SOLUTIONS
     assert "Twice the seed is 44" in tiny.read("_book/assignments/homework.html")
@@ -201,7 +201,7 @@ def test_quarto_itself_renders_no_page_alone_beside_withdrawn_solutions(tiny):
     editions.record(tiny.root, tiny.root / "_book", instructor=True)
     assert "_book holds solutions that are now withheld" in tiny.quarto_render("index.qmd").stdout
     assert tiny.quarto_render().returncode == 0
-    assert editions.is_current(tiny.root, tiny.root / "_book", instructor=False)
+    assert not editions.holds_withdrawn(tiny.root, tiny.root / "_book")
 
 
 def test_what_would_publish_a_solution_fails_the_build(tiny):

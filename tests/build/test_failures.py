@@ -49,33 +49,36 @@ with checking() as check:
 :::"""
 
 
-@pytest.mark.parametrize(
-    ("text", "causes"),
-    [
-        (r"$\frobnicate{x}$", ["bad TeX", r"\frobnicate"]),
-        (r"$\frac{x}{2} and no end", ["bad TeX"]),
-        ("See @thm-missing.", ["unresolved reference @thm-missing"]),
-        ("As in [@nobody1999].", ["unresolved citation @nobody1999"]),
-        (
-            "[a](gone.qmd), [b](computed.qmd#nowhere), [c](/gone.html)",
-            ["dead link to gone", "computed.html#nowhere", "dead link to ../gone.html"],
-        ),
-        ("![](../theme/favicon.svg)", ["no alt text"]),
-        ("![A logo](https://example.invalid/a.png){fig-alt='A logo'}", ["another host"]),
-        ("## Again {#sec-computed}", ["sec-computed is also used"]),
-        (cell("import warnings\nwarnings.warn('careful')"), ["gave a warning", "careful"]),
-        (cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);"), ["no alt text"]),
-        (cell("#| echo: false\nprint(1)"), ["hides its code"]),
-        (UNCHECKED, ["lacks a hint", "lacks a starter", "does not accept the solution"]),
-    ],
-    ids=lambda value: value[0] if isinstance(value, list) else "",
-)
-def test_a_fault_in_a_page(tiny, text, causes):
-    tiny.append("pages/prose.qmd", text)
+FAULTS = [
+    (r"$\frobnicate{x}$", ["bad TeX", r"\frobnicate"]),
+    (r"$\frac{x}{2} and no end", ["bad TeX"]),
+    ("See @thm-missing.", ["unresolved reference @thm-missing"]),
+    ("As in [@nobody1999].", ["unresolved citation @nobody1999"]),
+    (
+        "[a](gone.qmd), [b](computed.qmd#nowhere), [c](/gone.html)",
+        ["dead link to gone", "computed.html#nowhere", "dead link to ../gone.html"],
+    ),
+    ("![](../theme/favicon.svg)", ["no alt text"]),
+    ("![A logo](https://example.invalid/a.png){fig-alt='A logo'}", ["another host"]),
+    ("## Again {#sec-computed}", ["sec-computed is also used"]),
+    (cell("import warnings\nwarnings.warn('careful')"), ["gave a warning", "careful"]),
+    (cell("import matplotlib.pyplot as plt\nplt.plot([1, 2]);"), ["no alt text"]),
+    (cell("#| echo: false\nprint(1)"), ["hides its code"]),
+    (UNCHECKED, ["lacks a hint", "lacks a starter", "does not accept the solution"]),
+]
+
+
+def test_the_faults_in_a_page_are_all_named(tiny):
+    for text, _ in FAULTS:
+        tiny.append("pages/prose.qmd", text)
     report = assert_fails_harmlessly(tiny).partition("The book has faults:")[2]
-    assert "pages/prose.qmd: " in report
-    for cause in causes:
-        assert cause in report
+    faults = report.split("\n  pages/prose.qmd: ")[1:]
+    for text, causes in FAULTS:
+        for cause in causes:
+            assert any(cause in fault for fault in faults), text
+    # Two of these faults are each made in two ways.
+    for cause in ("bad TeX", "no alt text"):
+        assert sum(cause in fault for fault in faults) >= 2
 
 
 def test_a_cell_that_hangs(tiny):
@@ -136,7 +139,6 @@ def test_an_interrupted_build(tiny, name):
 
 def test_a_swap_that_was_cut_short_is_undone(tiny):
     before = tiny.results()
-    (tiny.root / ".build").mkdir()
     (tiny.root / "_book").rename(tiny.root / ".build/_book.old")
     (tiny.root / "pages/prose.qmd").unlink()
     assert tiny.build().returncode != 0

@@ -8,6 +8,7 @@ import pytest
 from tools import BuildError, book, course
 from tools.commands import build, preview
 from tools.render import editions, sources
+from tools.render.stage import Options
 
 HOMEWORK = "assignments/homework.qmd"
 
@@ -46,11 +47,12 @@ def test_what_is_left_of_an_entry_is_named(root, entry, message):
 def test_a_stage_follows_the_sources(root):
     stage = root / ".build/stage"
     write(root, "_book/index.html", "")
-    copied = sources.copy_sources(root, stage)
+    sources.copy_sources(root, stage)
+    copied = sources.states(root)
     write(root, "index.qmd", "# Changed again")
     write(root, "notes/new.qmd", "")
     (root / HOMEWORK).unlink()
-    sources.copy_changes(root, stage, copied)
+    sources.copy_changes(root, stage, copied, sources.states(root))
     names = {path.name for path in stage.rglob("*") if path.is_file()}
     assert names == {".python-version", "_quarto.yml", "index.qmd", "new.qmd"}
     assert (stage / "index.qmd").read_bytes() == b"# Changed again"
@@ -61,33 +63,13 @@ def test_links_are_followed_unless_they_dangle_or_circle(root, tmp_path):
     write(tmp_path, "elsewhere/table.csv", "1")
     for name, target in {"data": "../elsewhere", "gone.qmd": "nowhere", "up": ".."}.items():
         (root / name).symlink_to(target)
-    copied = sources.copy_sources(root, root / ".build/stage")
+    copied = sources.states(root)
     assert {path for path in copied if path.parts[0] in ("data", "gone.qmd", "up")} == {
         Path("data/table.csv")
     }
     (root / "course.yml").symlink_to("nowhere.yml")
     with pytest.raises(BuildError, match=r"is a link to nowhere\.yml"):
         course.read(root)
-
-
-@pytest.mark.parametrize(
-    ("name", "text", "current"),
-    [
-        ("course.yml", "# A comment.", True),
-        (HOMEWORK, "Add up.\n\nSo four.\n\n::: {.solution}\nTwo and two.\n:::\n", True),
-        (HOMEWORK, "Add.\n\n::: {.solution}\nSo four.\n\nTwo and two.\n:::\n", False),
-        ("index.qmd", "::: {.marking}\n# Welcome\n:::", False),
-        ("course.yml", "released: [homework]", False),
-        ("_quarto.yml", "book:\n  chapters: [index.qmd]", False),
-    ],
-)
-def test_one_page_is_built_alone_only_while_the_same_things_are_private(root, name, text, current):
-    editions.record(root, root / "_book", instructor=False)
-    assert not editions.is_current(root, root / "_book", instructor=False)
-    for page in book.pages(root):
-        write(root / "_book", page.with_suffix(".html"), "")
-    write(root, name, text)
-    assert editions.is_current(root, root / "_book", instructor=False) == current
 
 
 def test_a_site_remembers_an_edition_that_reached_part_of_it(root):
@@ -101,8 +83,8 @@ def test_a_site_remembers_an_edition_that_reached_part_of_it(root):
 @pytest.mark.parametrize(
     "command",
     [
-        lambda root: build.build(root, build.Options()),
-        lambda root: build.build(root, build.Options(Path("index.qmd"), instructor=True)),
+        lambda root: build.build(root, Options()),
+        lambda root: build.build(root, Options(Path("index.qmd"), instructor=True)),
         lambda root: preview.preview(root, 0, browser=False),
     ],
     ids=["build", "instructor", "preview"],
