@@ -29,8 +29,6 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
-      # This brings _freeze up to date after an edit that was made in the browser.
-      - run: python run.py build --no-pdf
       - run: python run.py test
 
   publish:
