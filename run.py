@@ -11,7 +11,8 @@ if sys.version_info < tuple(map(int, needed.split("."))):
         "Get it from https://www.python.org/downloads/."
     )
 
-from tools import ROOT, BuildError, arguments  # noqa: E402
+from tools import ROOT, BuildError  # noqa: E402
+from tools.commands import arguments  # noqa: E402
 from tools.setup import environment  # noqa: E402
 
 
@@ -31,7 +32,7 @@ def main() -> int:
         course.read(ROOT)  # A mistake in it should not wait for the installation.
         for step in steps:
             step.ensure()
-    return environment.run("python", "-m", f"tools.{options.command}", *sys.argv[1:])
+    return environment.run("python", "-m", f"tools.commands.{options.command}", *sys.argv[1:])
 
 
 if __name__ == "__main__":
