@@ -5,7 +5,7 @@ Importing the package loads NumPy and SciPy only.
 """
 
 from regbook.folds import kfold
-from regbook.lasso import (
+from regbook.linear.lasso import (
     UncertifiedWarning,
     duality_gap,
     lam_max,
@@ -13,12 +13,12 @@ from regbook.lasso import (
     lasso_path,
     soft_threshold,
 )
-from regbook.least_squares import LeastSquares, gls, ols
-from regbook.leave_one_out import LeaveOneOut, ridge_loo
-from regbook.paths import LassoPath, Path
-from regbook.ridge import filter_factors, ridge_cv, ridge_path
+from regbook.linear.least_squares import LeastSquares, gls, ols
+from regbook.linear.leave_one_out import LeaveOneOut, ridge_loo
+from regbook.linear.paths import LassoPath, Path
+from regbook.linear.ridge import filter_factors, ridge_cv, ridge_path
+from regbook.linear.tuning import CrossValidation, LassoCrossValidation
 from regbook.tables import Design, design, read_table
-from regbook.tuning import CrossValidation, LassoCrossValidation
 
 __all__ = [
     "CrossValidation",

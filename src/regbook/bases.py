@@ -17,11 +17,11 @@ from numpy.polynomial.legendre import legvander
 from numpy.polynomial.polynomial import polyvander
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.arrays import Indices, Matrix, as_floats, as_matrix
+from regbook._checks.arrays import Indices, Matrix, as_floats, as_matrix
+from regbook._checks.labels import columns_of, index_of
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_count, check_flag, is_missing
 from regbook.display import SUPERSCRIPTS
-from regbook.labels import columns_of, index_of
-from regbook.limits import check_size
-from regbook.scalars import check_count, check_flag, is_missing
 
 __all__ = ["exponents", "legendre", "polynomial", "polynomial_names"]
 

@@ -11,11 +11,11 @@ from functools import reduce
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Matrix, Vector, as_matrix, check_data, check_lams
+from regbook._checks.arrays import Matrix, Vector, as_matrix, check_data, check_lams
+from regbook._checks.labels import Columns, columns_of
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_count, check_flag, check_positive
 from regbook.folds import Seed
-from regbook.labels import Columns, columns_of
-from regbook.limits import check_size
-from regbook.scalars import check_count, check_flag, check_positive
 from regbook.solvers.problem import make_problem
 from regbook.solvers.search import at_edge
 from regbook.solvers.spectrum import spectrum

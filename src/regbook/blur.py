@@ -15,10 +15,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Indices, Matrix, Vector, as_floats, check_lams
+from regbook._checks.arrays import Indices, Matrix, Vector, as_floats, check_lams
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_count, check_nonnegative, check_positive
 from regbook.folds import Folds, HeldOut, Seed, check_folds
-from regbook.limits import check_size
-from regbook.scalars import check_count, check_nonnegative, check_positive
 from regbook.selection import ErrorCurve
 from regbook.solvers.problem import EPS
 from regbook.solvers.search import choices

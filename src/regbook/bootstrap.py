@@ -18,13 +18,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.arrays import Indices, Matrix, Vector, as_floats, as_matrix, as_vector, check_data
+from regbook._checks.arrays import (
+    Indices,
+    Matrix,
+    Vector,
+    as_floats,
+    as_matrix,
+    as_vector,
+    check_data,
+)
+from regbook._checks.labels import check_indexes, columns_of
+from regbook._checks.limits import check_size
+from regbook._checks.methods import Method, PerCandidate, run_method
+from regbook._checks.scalars import check_count, check_level
+from regbook._checks.undetermined import RankWatch, blows_up
 from regbook.folds import Seed, training_rows
-from regbook.labels import check_indexes, columns_of
-from regbook.limits import check_size
-from regbook.methods import Method, PerCandidate, run_method
-from regbook.scalars import check_count, check_level
-from regbook.undetermined import RankWatch, blows_up
 
 __all__ = [
     "BiasVariance",

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.fft import dctn, idctn
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
+from regbook._checks.scalars import check_count, check_positive
 from regbook.blur import as_picture, blur, blur_matrix, deblur
-from regbook.scalars import check_count, check_positive
 from regbook.solvers.problem import EPS
 
 __all__ = ["SmoothDeblurring", "TVDeblurring", "deblur_smooth", "deblur_tv", "noise_level"]

@@ -7,7 +7,7 @@ from numbers import Real
 
 import numpy as np
 
-from regbook.scalars import check_count, is_missing
+from regbook._checks.scalars import check_count, is_missing
 
 __all__ = ["Markup", "Scientific", "fixed", "literal", "sci", "shorten", "table"]
 

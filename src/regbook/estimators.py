@@ -19,12 +19,12 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from regbook.arrays import Vector, as_matrix
+from regbook._checks.arrays import Vector, as_matrix
+from regbook._checks.labels import check_indexes
 from regbook.folds import Folds, Seed
-from regbook.labels import check_indexes
-from regbook.lasso import lasso_cv
-from regbook.leave_one_out import ridge_loo
-from regbook.ridge import ridge_cv
+from regbook.linear.lasso import lasso_cv
+from regbook.linear.leave_one_out import ridge_loo
+from regbook.linear.ridge import ridge_cv
 
 __all__ = ["TunedLasso", "TunedRidge"]
 

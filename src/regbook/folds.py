@@ -8,10 +8,10 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Indices
-from regbook.labels import check_indexes, index_of
-from regbook.limits import MAX_FOLDS, check_size
-from regbook.scalars import check_count, is_missing
+from regbook._checks.arrays import Indices
+from regbook._checks.labels import check_indexes, index_of
+from regbook._checks.limits import MAX_FOLDS, check_size
+from regbook._checks.scalars import check_count, is_missing
 
 __all__ = ["Folds", "HeldOut", "Seed", "Splitter", "check_folds", "kfold", "training_rows"]
 

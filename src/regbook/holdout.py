@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Indices, Matrix, as_vector, check_data
+from regbook._checks.arrays import Indices, Matrix, as_vector, check_data
+from regbook._checks.labels import check_indexes
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_count, is_missing
 from regbook.folds import Seed, number_labels, training_rows
-from regbook.labels import check_indexes
-from regbook.limits import check_size
-from regbook.scalars import check_count, is_missing
 from regbook.validation import contiguous_folds, group_folds
 
 __all__ = ["BlockMean", "Split", "block_mean", "resample_blocks", "split_rows"]

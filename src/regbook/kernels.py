@@ -13,11 +13,11 @@ from numpy.typing import ArrayLike
 from scipy.linalg import eigh
 from scipy.spatial.distance import cdist
 
-from regbook.arrays import Matrix, Vector, as_matrix, check_data, check_lams
+from regbook._checks.arrays import Matrix, Vector, as_matrix, check_data, check_lams
+from regbook._checks.labels import Columns, columns_of
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_count, check_flag, check_nonnegative, check_positive
 from regbook.folds import Seed
-from regbook.labels import Columns, columns_of
-from regbook.limits import check_size
-from regbook.scalars import check_count, check_flag, check_nonnegative, check_positive
 from regbook.solvers.problem import EPS
 
 __all__ = [

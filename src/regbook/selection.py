@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Indices, Matrix, Vector, as_matrix
+from regbook._checks.arrays import Indices, Matrix, Vector, as_matrix
 from regbook.folds import is_pair
 
 __all__ = ["ErrorCurve", "error_curve"]

@@ -6,7 +6,7 @@ Missing and infinite values are refused, never skipped.
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.arrays import as_floats
+from regbook._checks.arrays import as_floats
 from regbook.display import Markup, fixed
 
 __all__ = ["mean_with_se", "rms", "standard_error"]

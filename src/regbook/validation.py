@@ -13,7 +13,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.arrays import Indices, Vector, as_matrix, as_vector, check_data
+from regbook._checks.arrays import Indices, Vector, as_matrix, as_vector, check_data
+from regbook._checks.labels import index_of
+from regbook._checks.limits import check_size
+from regbook._checks.methods import Method, PerCandidate, run_method
+from regbook._checks.scalars import check_count
 from regbook.folds import (
     Folds,
     HeldOut,
@@ -24,10 +28,6 @@ from regbook.folds import (
     kfold,
     number_labels,
 )
-from regbook.labels import index_of
-from regbook.limits import check_size
-from regbook.methods import Method, PerCandidate, run_method
-from regbook.scalars import check_count
 from regbook.selection import error_curve
 
 __all__ = [

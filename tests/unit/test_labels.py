@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import regbook
-from regbook.arrays import as_matrix
+from regbook._checks.arrays import as_matrix
 from regbook.holdout import block_mean, split_rows
 from regbook.validation import cross_validate, group_folds, nested_cv, spatial_folds
 

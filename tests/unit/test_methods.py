@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from regbook.methods import run_method
+from regbook._checks.methods import run_method
 
 X, y = np.eye(3), np.arange(3.0)
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from regbook.scalars import check_count, check_level, check_nonnegative, check_positive
+from regbook._checks.scalars import check_count, check_level, check_nonnegative, check_positive
 
 
 def test_numpy_scalars_become_python_numbers():

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
+from regbook._checks.scalars import check_count
 from regbook.datasets.table import Dataset
-from regbook.scalars import check_count
 
 __all__ = ["Terrain", "diabetes", "terrain"]
 

@@ -6,9 +6,9 @@ from types import ModuleType
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Matrix, as_floats
-from regbook.limits import check_size
-from regbook.scalars import check_count
+from regbook._checks.arrays import Matrix, as_floats
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_count
 
 __all__ = ["PICTURES", "gray_picture", "picture"]
 

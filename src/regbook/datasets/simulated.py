@@ -6,12 +6,12 @@ from numbers import Real
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.arrays import Matrix, Vector, as_floats
+from regbook._checks.arrays import Matrix, Vector, as_floats
+from regbook._checks.labels import check_indexes
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_count, check_flag, check_nonnegative
 from regbook.datasets.table import Dataset
 from regbook.folds import Seed
-from regbook.labels import check_indexes
-from regbook.limits import check_size
-from regbook.scalars import check_count, check_flag, check_nonnegative
 
 __all__ = [
     "IsingSample",

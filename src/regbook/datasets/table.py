@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 
 __all__ = ["Dataset"]
 

@@ -13,7 +13,7 @@ Z itself, which keeps twice as many digits when columns are nearly dependent. Al
 import numpy as np
 from scipy.linalg.lapack import dgeqrf, dposv, dpotrs
 
-from regbook.arrays import Indices, Matrix, Vector
+from regbook._checks.arrays import Indices, Matrix, Vector
 from regbook.solvers.duality import MARGIN, relative_gaps
 from regbook.solvers.problem import EPS, TINY, Problem
 

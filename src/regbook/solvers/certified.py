@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 from regbook.solvers.active_set import CarefulDescent, elastic_net
 from regbook.solvers.duality import MARGIN, quick_gaps
 from regbook.solvers.homotopy import homotopy

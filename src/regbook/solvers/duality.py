@@ -10,7 +10,7 @@ The elastic net, with penalty l1·‖θ‖₁ + l2·‖θ‖², is a lasso with 
 
 import numpy as np
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 from regbook.solvers.problem import TINY, Problem
 
 __all__: list[str] = []

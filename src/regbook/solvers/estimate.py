@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 from regbook.solvers.noise import Noise
 from regbook.solvers.precise import precise_product
 from regbook.solvers.problem import EPS, centered

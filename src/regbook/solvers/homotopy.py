@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg.blas import daxpy, dger
 from scipy.linalg.lapack import dpotrf, dtrtri
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 from regbook.solvers.duality import MARGIN
 from regbook.solvers.problem import Problem
 

@@ -11,7 +11,7 @@ In this form nothing cancels as λ falls, and no n×n matrix appears.
 import numpy as np
 from numpy.typing import NDArray
 
-from regbook.arrays import Indices, Matrix, Vector
+from regbook._checks.arrays import Indices, Matrix, Vector
 from regbook.solvers.problem import EPS, Problem
 from regbook.solvers.spectrum import Spectrum, column_errors, spectrum
 from regbook.solvers.splits import Splits

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import cho_solve, solve_triangular
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 
 __all__: list[str] = []
 

@@ -7,7 +7,7 @@ with no rounding at all.
 
 import numpy as np
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 
 __all__: list[str] = []
 

@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import qr
 
-from regbook.arrays import Indices, Matrix, Vector
-from regbook.scalars import check_flag
+from regbook._checks.arrays import Indices, Matrix, Vector
+from regbook._checks.scalars import check_flag
 
 __all__: list[str] = []
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import lu, qr, solve_triangular
 
-from regbook.arrays import Indices, Matrix, Vector
+from regbook._checks.arrays import Indices, Matrix, Vector
 from regbook.solvers.problem import EPS
 
 __all__: list[str] = []

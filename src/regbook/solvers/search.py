@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from regbook.arrays import Indices, Matrix, Vector
+from regbook._checks.arrays import Indices, Matrix, Vector
 from regbook.selection import error_curve
 
 __all__: list[str] = []

@@ -13,7 +13,7 @@ from functools import reduce
 import numpy as np
 from scipy.linalg.lapack import dgejsv
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 from regbook.solvers.problem import EPS, TINY, Problem
 from regbook.solvers.rank import decompose, rounding_errors
 

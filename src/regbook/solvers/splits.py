@@ -11,9 +11,9 @@ from functools import reduce
 
 import numpy as np
 
-from regbook.arrays import Indices, Matrix, Vector
+from regbook._checks.arrays import Indices, Matrix, Vector
+from regbook._checks.scalars import check_flag
 from regbook.folds import HeldOut
-from regbook.scalars import check_flag
 from regbook.solvers.problem import EPS, Problem, Scaling, centered, column_factors, make_problem
 
 __all__: list[str] = []

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from regbook.arrays import Indices, Matrix, Vector
-from regbook.scalars import check_count, check_flag
+from regbook._checks.arrays import Indices, Matrix, Vector
+from regbook._checks.scalars import check_count, check_flag
 
 if TYPE_CHECKING:
     import pandas as pd

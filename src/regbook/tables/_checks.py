@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import numpy as np
 import pandas as pd
 
-from regbook.labels import columns_of
+from regbook._checks.labels import columns_of
 from regbook.tables._columns import column_problem, holds_numbers, number_problem
 from regbook.tables._encoding import Layout
 from regbook.tables._wording import count, drop, first, refuse

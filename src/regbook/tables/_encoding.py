@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from regbook.arrays import Matrix
-from regbook.limits import check_size
+from regbook._checks.arrays import Matrix
+from regbook._checks.limits import check_size
 from regbook.tables._columns import holds_numbers
 
 

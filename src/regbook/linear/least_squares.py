@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import stdtrit
 
-from regbook.arrays import Matrix, Vector, as_matrix, as_vector, check_data
-from regbook.labels import Columns, check_indexes, columns_of, index_of
-from regbook.limits import check_size
-from regbook.scalars import check_flag, check_level
+from regbook._checks.arrays import Matrix, Vector, as_matrix, as_vector, check_data
+from regbook._checks.labels import Columns, check_indexes, columns_of, index_of
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_flag, check_level
 from regbook.solvers.estimate import Estimate, estimate
 from regbook.solvers.noise import Correlated, Independent
 

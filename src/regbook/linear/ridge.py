@@ -5,16 +5,16 @@ import warnings
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Matrix, Vector, as_floats, check_data, check_lams
+from regbook._checks.arrays import Matrix, Vector, as_floats, check_data, check_lams
+from regbook._checks.labels import columns_of
+from regbook._checks.limits import check_size
 from regbook.folds import Folds, Seed, check_folds
-from regbook.labels import columns_of
-from regbook.limits import check_size
-from regbook.paths import Path, check_path_size
+from regbook.linear.paths import Path, check_path_size
+from regbook.linear.tuning import CrossValidation
 from regbook.solvers.problem import make_problem
 from regbook.solvers.search import choices, ridge_grid
 from regbook.solvers.spectrum import spectrum, warn_if_unstable
 from regbook.solvers.splits import make_splits
-from regbook.tuning import CrossValidation
 
 __all__ = ["filter_factors", "ridge_cv", "ridge_path"]
 

@@ -20,7 +20,7 @@ def columns_of(table: Any, name: str = "X") -> Columns:
     """Return the names of a table's columns, or None for an array. A named series is one column.
 
     >>> import pandas as pd
-    >>> from regbook.labels import columns_of
+    >>> from regbook._checks.labels import columns_of
     >>> columns_of(pd.DataFrame({"a": [1], "b": [2]})), columns_of([[1, 2]])
     (('a', 'b'), None)
     """
@@ -45,7 +45,7 @@ def match_columns(table: ArrayLike, columns: Columns, name: str = "X") -> ArrayL
     If either side has no names, `table` is returned as it is.
 
     >>> import pandas as pd
-    >>> from regbook.labels import match_columns
+    >>> from regbook._checks.labels import match_columns
     >>> match_columns(pd.DataFrame({"b": [2], "a": [1]}), ("a", "b")).to_numpy()
     array([[1, 2]])
     """
@@ -70,7 +70,7 @@ def match_columns(table: ArrayLike, columns: Columns, name: str = "X") -> ArrayL
 def index_of(values: Any) -> Any:
     """Return the index of a pandas table or series, and None for anything else.
 
-    >>> from regbook.labels import index_of
+    >>> from regbook._checks.labels import index_of
     >>> index_of([1, 2]) is None
     True
     """
@@ -83,7 +83,7 @@ def check_indexes(**arguments: Any) -> None:
     Each keyword is what the message calls that argument. Arrays and None are passed over.
 
     >>> import pandas as pd
-    >>> from regbook.labels import check_indexes
+    >>> from regbook._checks.labels import check_indexes
     >>> check_indexes(X=pd.DataFrame({"a": [1, 2]}), y=pd.Series([3, 4]), weights=None)
     """
     labeled = [(name, index_of(values)) for name, values in arguments.items()]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.arrays import Matrix, Vector, as_floats
+from regbook._checks.arrays import Matrix, Vector, as_floats
 
 __all__ = ["Method", "PerCandidate", "run_method"]
 
@@ -23,7 +23,7 @@ def run_method(
     have as many. The method works on copies, so it may change its arguments.
 
     >>> import numpy as np
-    >>> from regbook.methods import run_method
+    >>> from regbook._checks.methods import run_method
     >>> X, y = np.eye(2), np.array([1.0, 3.0])
     >>> run_method(lambda X, y, X_new: X_new @ y, X, y, X)
     array([1., 3.])

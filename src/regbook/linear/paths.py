@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Matrix, Vector, as_matrix
-from regbook.labels import Columns
-from regbook.limits import check_size
+from regbook._checks.arrays import Matrix, Vector, as_matrix
+from regbook._checks.labels import Columns
+from regbook._checks.limits import check_size
 
 __all__ = ["LassoPath", "Path"]
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.linalg.lapack import dpotrf
 
-from regbook.arrays import Indices
+from regbook._checks.arrays import Indices
 from regbook.solvers.problem import EPS, centered
 
 __all__: list[str] = []

@@ -11,7 +11,7 @@ MAX_LAMS = 10_000
 def check_size(size: int, what: str, cure: str, limit: int = MAX_ENTRIES) -> None:
     """Refuse a `size` above `limit`. The message says `what` was counted, and ends with the `cure`.
 
-    >>> from regbook.limits import check_size
+    >>> from regbook._checks.limits import check_size
     >>> check_size(10**9, "replicas", "Use fewer.", limit=10**6)
     Traceback (most recent call last):
     ValueError: Too many replicas: 1,000,000,000, where the limit is 1,000,000. Use fewer.

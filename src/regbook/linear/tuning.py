@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from regbook.arrays import Matrix, Vector
+from regbook._checks.arrays import Matrix, Vector
 from regbook.folds import HeldOut
-from regbook.paths import LassoPath, Path
+from regbook.linear.paths import LassoPath, Path
 from regbook.selection import ErrorCurve
 
 __all__ = ["CrossValidation", "LassoCrossValidation"]

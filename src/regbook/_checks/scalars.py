@@ -19,7 +19,7 @@ __all__ = [
 def check_count(value: int, name: str, least: int = 1) -> int:
     """Return `value` if it is a whole number of at least `least`; `name` is for the message.
 
-    >>> from regbook.scalars import check_count
+    >>> from regbook._checks.scalars import check_count
     >>> check_count(0, "degree", least=0)
     0
     """
@@ -31,7 +31,7 @@ def check_count(value: int, name: str, least: int = 1) -> int:
 def check_flag(value: bool, name: str) -> bool:
     """Return `value` if it is True or False, and not some text or number that Python takes as one.
 
-    >>> from regbook.scalars import check_flag
+    >>> from regbook._checks.scalars import check_flag
     >>> check_flag(False, "intercept")
     False
     """
@@ -43,7 +43,7 @@ def check_flag(value: bool, name: str) -> bool:
 def check_nonnegative(value: float, name: str) -> float:
     """Return `value` if it is one finite number, 0 or more; `name` is for the message.
 
-    >>> from regbook.scalars import check_nonnegative
+    >>> from regbook._checks.scalars import check_nonnegative
     >>> check_nonnegative(0, "lam")
     0.0
     """
@@ -56,7 +56,7 @@ def check_nonnegative(value: float, name: str) -> float:
 def check_positive(value: float, name: str) -> float:
     """Return `value` if it is one finite number above 0; `name` is for the message.
 
-    >>> from regbook.scalars import check_positive
+    >>> from regbook._checks.scalars import check_positive
     >>> check_positive(2, "width")
     2.0
     """
@@ -69,7 +69,7 @@ def check_positive(value: float, name: str) -> float:
 def check_level(level: float) -> float:
     """Return the `level` of an interval if it lies strictly between 0 and 1.
 
-    >>> from regbook.scalars import check_level
+    >>> from regbook._checks.scalars import check_level
     >>> check_level(0.95)
     0.95
     """
@@ -82,7 +82,7 @@ def check_level(level: float) -> float:
 def is_missing(value: object) -> bool:
     """Say whether a value marks a gap: None, or what is not equal to itself, as NaN and `pd.NA`.
 
-    >>> from regbook.scalars import is_missing
+    >>> from regbook._checks.scalars import is_missing
     >>> [is_missing(value) for value in (None, float("nan"), 0, "")]
     [True, True, False, False]
     """

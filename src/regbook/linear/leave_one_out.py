@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from regbook.arrays import Vector, check_data, check_lams
-from regbook.labels import columns_of
-from regbook.paths import Path, check_path_size
+from regbook._checks.arrays import Vector, check_data, check_lams
+from regbook._checks.labels import columns_of
+from regbook.linear.paths import Path, check_path_size
 from regbook.solvers.leverage import Leverages
 from regbook.solvers.problem import make_problem
 from regbook.solvers.search import at_edge, ridge_grid

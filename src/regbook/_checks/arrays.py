@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.labels import Columns, check_indexes, columns_of, index_of, match_columns
-from regbook.limits import MAX_LAMS, check_size
+from regbook._checks.labels import Columns, check_indexes, columns_of, index_of, match_columns
+from regbook._checks.limits import MAX_LAMS, check_size
 
 __all__ = [
     "Indices",
@@ -38,7 +38,7 @@ def as_floats(values: ArrayLike, name: str, cure: str = _CURE_FOR_GAPS) -> NDArr
     `name` is what the message calls them, and `cure` what it advises for NaN or infinity. The
     result may share memory with `values`, so never write to it.
 
-    >>> from regbook.arrays import as_floats
+    >>> from regbook._checks.arrays import as_floats
     >>> as_floats([1, 2], "y")
     array([1., 2.])
     """
@@ -55,7 +55,7 @@ def as_matrix(
     If `columns` is given, the matrix must have that many. If `names` is a fit's
     `columns_of(X)`, a table must have just those columns, and they are put in that order.
 
-    >>> from regbook.arrays import as_matrix
+    >>> from regbook._checks.arrays import as_matrix
     >>> as_matrix([1, 2, 3]).shape
     (3, 1)
     """
@@ -74,7 +74,7 @@ def as_vector(values: ArrayLike, name: str = "y", rows: int | None = None) -> Ve
 
     If `rows` is given, the vector must have one entry for each of that many rows of X.
 
-    >>> from regbook.arrays import as_vector
+    >>> from regbook._checks.arrays import as_vector
     >>> as_vector([[1], [2]])
     array([1., 2.])
     """
@@ -93,7 +93,7 @@ def check_data(X: ArrayLike, y: ArrayLike, **others: Any) -> tuple[Matrix, Vecto
 
     Their indexes must agree, with each other and with those of any `others`, such as `weights=`.
 
-    >>> from regbook.arrays import check_data
+    >>> from regbook._checks.arrays import check_data
     >>> X, y = check_data([[1, 2], [3, 4]], [5, 6])
     >>> X.shape, y.shape
     ((2, 2), (2,))
@@ -115,7 +115,7 @@ def check_data(X: ArrayLike, y: ArrayLike, **others: Any) -> tuple[Matrix, Vecto
 def check_lams(lams: ArrayLike) -> Vector:
     """Return one penalty λ ≥ 0, or a list of them, as a new vector in the same order.
 
-    >>> from regbook.arrays import check_lams
+    >>> from regbook._checks.arrays import check_lams
     >>> check_lams(0.5)
     array([0.5])
     """

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from regbook.arrays import Vector, as_floats, as_vector, check_data, check_lams
+from regbook._checks.arrays import Vector, as_floats, as_vector, check_data, check_lams
+from regbook._checks.labels import Columns, check_indexes, columns_of, index_of, match_columns
+from regbook._checks.limits import check_size
+from regbook._checks.scalars import check_nonnegative
 from regbook.folds import Folds, Seed, check_folds
-from regbook.labels import Columns, check_indexes, columns_of, index_of, match_columns
-from regbook.limits import check_size
-from regbook.paths import LassoPath, check_path_size
-from regbook.scalars import check_nonnegative
+from regbook.linear.paths import LassoPath, check_path_size
+from regbook.linear.tuning import LassoCrossValidation
 from regbook.solvers.certified import GAP_LIMIT, solve_path
 from regbook.solvers.duality import relative_gaps
 from regbook.solvers.problem import Problem, make_problem
 from regbook.solvers.search import Grid, choices, lasso_grid, ridge_grid
 from regbook.solvers.spectrum import spectrum
 from regbook.solvers.splits import make_splits
-from regbook.tuning import LassoCrossValidation
 
 __all__ = [
     "UncertifiedWarning",
