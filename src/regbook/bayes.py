@@ -14,8 +14,7 @@ from numpy.typing import ArrayLike
 from regbook._checks.arrays import Matrix, Vector, as_matrix, check_data, check_lams
 from regbook._checks.labels import Columns, columns_of
 from regbook._checks.limits import check_size
-from regbook._checks.scalars import check_count, check_flag, check_positive
-from regbook.folds import Seed
+from regbook._checks.scalars import Seed, check_count, check_flag, check_positive
 from regbook.solvers.problem import make_problem
 from regbook.solvers.search import at_edge
 from regbook.solvers.spectrum import spectrum

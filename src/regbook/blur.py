@@ -17,10 +17,10 @@ from numpy.typing import ArrayLike
 
 from regbook._checks.arrays import Indices, Matrix, Vector, as_floats, check_lams
 from regbook._checks.limits import check_size
-from regbook._checks.scalars import check_count, check_nonnegative, check_positive
-from regbook.folds import Folds, HeldOut, Seed, check_folds
+from regbook._checks.scalars import Seed, check_count, check_nonnegative, check_positive
+from regbook.folds import Folds, HeldOut, check_folds
 from regbook.selection import ErrorCurve
-from regbook.solvers.problem import EPS
+from regbook.solvers.rounding import EPS
 from regbook.solvers.search import choices
 
 __all__ = [

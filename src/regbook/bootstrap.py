@@ -30,9 +30,9 @@ from regbook._checks.arrays import (
 from regbook._checks.labels import check_indexes, columns_of
 from regbook._checks.limits import check_size
 from regbook._checks.methods import Method, PerCandidate, run_method
-from regbook._checks.scalars import check_count, check_level
+from regbook._checks.scalars import Seed, check_count, check_level
 from regbook._checks.undetermined import RankWatch, blows_up
-from regbook.folds import Seed, training_rows
+from regbook.folds import training_rows
 
 __all__ = [
     "BiasVariance",

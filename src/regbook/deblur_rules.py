@@ -14,7 +14,7 @@ from scipy.fft import dctn, idctn
 from regbook._checks.arrays import Matrix, Vector
 from regbook._checks.scalars import check_count, check_positive
 from regbook.blur import as_picture, blur, blur_matrix, deblur
-from regbook.solvers.problem import EPS
+from regbook.solvers.rounding import EPS
 
 __all__ = ["SmoothDeblurring", "TVDeblurring", "deblur_smooth", "deblur_tv", "noise_level"]
 

@@ -21,7 +21,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from regbook._checks.arrays import Vector, as_matrix
 from regbook._checks.labels import check_indexes
-from regbook.folds import Folds, Seed
+from regbook._checks.scalars import Seed
+from regbook.folds import Folds
 from regbook.linear.lasso import lasso_cv
 from regbook.linear.leave_one_out import ridge_loo
 from regbook.linear.ridge import ridge_cv

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from regbook._checks.arrays import Indices
 from regbook._checks.labels import check_indexes, index_of
 from regbook._checks.limits import MAX_FOLDS, check_size
-from regbook._checks.scalars import check_count, is_missing
+from regbook._checks.scalars import Seed, check_count, is_missing
 
 __all__ = ["Folds", "HeldOut", "Seed", "Splitter", "check_folds", "kfold", "training_rows"]
 
@@ -26,7 +26,6 @@ class Splitter(Protocol):
 
 
 Folds = int | Iterable[ArrayLike] | Iterable[tuple[ArrayLike, ArrayLike]] | Splitter
-Seed = int | np.random.Generator
 
 
 class HeldOut(list[Indices]):

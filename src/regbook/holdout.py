@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 from regbook._checks.arrays import Indices, Matrix, as_vector, check_data
 from regbook._checks.labels import check_indexes
 from regbook._checks.limits import check_size
-from regbook._checks.scalars import check_count, is_missing
-from regbook.folds import Seed, number_labels, training_rows
+from regbook._checks.scalars import Seed, check_count, is_missing
+from regbook.folds import number_labels, training_rows
 from regbook.validation import contiguous_folds, group_folds
 
 __all__ = ["BlockMean", "Split", "block_mean", "resample_blocks", "split_rows"]

@@ -16,9 +16,8 @@ from scipy.spatial.distance import cdist
 from regbook._checks.arrays import Matrix, Vector, as_matrix, check_data, check_lams
 from regbook._checks.labels import Columns, columns_of
 from regbook._checks.limits import check_size
-from regbook._checks.scalars import check_count, check_flag, check_nonnegative, check_positive
-from regbook.folds import Seed
-from regbook.solvers.problem import EPS
+from regbook._checks.scalars import Seed, check_count, check_flag, check_nonnegative, check_positive
+from regbook.solvers.rounding import EPS
 
 __all__ = [
     "KernelRidge",

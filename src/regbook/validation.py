@@ -17,17 +17,8 @@ from regbook._checks.arrays import Indices, Vector, as_matrix, as_vector, check_
 from regbook._checks.labels import index_of
 from regbook._checks.limits import check_size
 from regbook._checks.methods import Method, PerCandidate, run_method
-from regbook._checks.scalars import check_count
-from regbook.folds import (
-    Folds,
-    HeldOut,
-    Seed,
-    Splitter,
-    check_folds,
-    deal_groups,
-    kfold,
-    number_labels,
-)
+from regbook._checks.scalars import Seed, check_count
+from regbook.folds import Folds, HeldOut, Splitter, check_folds, deal_groups, kfold, number_labels
 from regbook.selection import error_curve
 
 __all__ = [

@@ -30,8 +30,8 @@ def peak_over_size(fit, X, y):
     return peak / X.nbytes
 
 
-def test_importing_loads_no_other_large_library():
-    script = "import sys, regbook; print(*sys.modules)"
+def test_importing_every_name_loads_no_other_large_library():
+    script = "import sys; from regbook import *; print(*sys.modules)"
     source = Path(regbook.__file__).parents[1]
     output = subprocess.check_output([sys.executable, "-c", script], cwd=source, encoding="utf-8")
     loaded = {name.partition(".")[0] for name in output.split()}

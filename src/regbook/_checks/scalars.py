@@ -7,6 +7,7 @@ from numbers import Integral, Real
 import numpy as np
 
 __all__ = [
+    "Seed",
     "check_count",
     "check_flag",
     "check_level",
@@ -14,6 +15,8 @@ __all__ = [
     "check_positive",
     "is_missing",
 ]
+
+Seed = int | np.random.Generator
 
 
 def check_count(value: int, name: str, least: int = 1) -> int:

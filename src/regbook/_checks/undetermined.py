@@ -10,10 +10,9 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.linalg.lapack import dpotrf
 
 from regbook._checks.arrays import Indices
-from regbook.solvers.problem import EPS, centered
+from regbook.solvers.rounding import EPS, centered
 
 __all__: list[str] = []
 
@@ -48,7 +47,7 @@ class RankWatch:
         part -= part.mean(axis=0)
         gram = part.T @ part  # For the data themselves, the identity.
         # A Cholesky factorization shows that nothing is lost, in a tenth of the time of eigh.
-        if self._seen_tied[self._tied_in_data].all() and dpotrf(gram - self._floor)[1] == 0:
+        if self._seen_tied[self._tied_in_data].all() and _is_positive_definite(gram - self._floor):
             return
         spreads, directions = np.linalg.eigh(gram)
         lost = np.abs(self._recipes @ directions[:, spreads < _LEAST_SPREAD])
@@ -92,6 +91,13 @@ def blows_up(
             return np.asarray(follows & (abs(end) > np.ptp(values, axis=0) + 1e-9 * abs(values[0])))
     except (ValueError, LookupError):  # The statistic reads the array as codes, not as a design.
         return np.zeros(values.shape[1:], dtype=bool)
+
+
+def _is_positive_definite(matrix: Array) -> bool:
+    from scipy.linalg.lapack import dpotrf  # Here, so that `bootstrap` imports on NumPy alone.
+
+    _, failed = dpotrf(matrix)
+    return not failed
 
 
 def _standardized(array: Array) -> tuple[Array, Array]:

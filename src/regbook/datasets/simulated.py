@@ -9,9 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from regbook._checks.arrays import Matrix, Vector, as_floats
 from regbook._checks.labels import check_indexes
 from regbook._checks.limits import check_size
-from regbook._checks.scalars import check_count, check_flag, check_nonnegative
+from regbook._checks.scalars import Seed, check_count, check_flag, check_nonnegative
 from regbook.datasets.table import Dataset
-from regbook.folds import Seed
 
 __all__ = [
     "IsingSample",

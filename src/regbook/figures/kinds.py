@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from numbers import Integral, Real
 from types import ModuleType
 from typing import Any
@@ -12,8 +13,6 @@ from matplotlib import pyplot
 from matplotlib.figure import Figure
 
 from regbook.display import sci
-from regbook.figures import notebook, site
-from regbook.figures.plotly_still import draw_plots, styled
 
 MOST_FRAMES = 100
 
@@ -70,6 +69,8 @@ def slider[Value](
 
 def interactive(*plots: Any, alt: str) -> None:
     """Show one plotly figure, or two abreast, over a still that is drawn from the same data."""
+    from regbook.figures.plotly_still import draw_plots, styled  # Only this kind needs plotly.
+
     medium = _medium(alt)
     if len(plots) not in (1, 2):
         raise ValueError(f"Give one or two plotly figures, not {len(plots)}.")
@@ -98,7 +99,9 @@ def _rebound(earlier: dict[str, Any]) -> Iterator[None]:
 def _medium(alt: str) -> ModuleType:
     if not alt.strip():
         raise ValueError("This figure has no alt text. Say in `alt` what is drawn.")
-    return site if "REGBOOK_SITE" in os.environ else notebook
+    # Only the one in use is loaded: the site needs no widgets, and a notebook no SVG.
+    medium = "site" if "REGBOOK_SITE" in os.environ else "notebook"
+    return import_module(f"regbook.figures.{medium}")
 
 
 def _nearest(stops: list[Any], start: Any) -> int:

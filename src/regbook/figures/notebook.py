@@ -14,7 +14,6 @@ from matplotlib.figure import Figure
 
 from regbook.figures.colors import PAPER
 from regbook.figures.controls import addressed
-from regbook.figures.plotly_still import draw_plots
 
 _SCREEN_DPI = 110
 _PLOT_HEIGHT = 400
@@ -60,6 +59,8 @@ def slider(
 
 
 def interactive(plots: Sequence[Any], figure: Figure, alt: str) -> None:
+    from regbook.figures.plotly_still import draw_plots  # Only this kind needs plotly.
+
     for plot in plots:
         plot.update_layout(height=plot.layout.height or _PLOT_HEIGHT)
         if _on_colab():

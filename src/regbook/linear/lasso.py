@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from regbook._checks.arrays import Vector, as_floats, as_vector, check_data, check_lams
 from regbook._checks.labels import Columns, check_indexes, columns_of, index_of, match_columns
 from regbook._checks.limits import check_size
-from regbook._checks.scalars import check_nonnegative
-from regbook.folds import Folds, Seed, check_folds
+from regbook._checks.scalars import Seed, check_nonnegative
+from regbook.folds import Folds, check_folds
 from regbook.linear.paths import LassoPath, check_path_size
 from regbook.linear.tuning import LassoCrossValidation
 from regbook.solvers.certified import GAP_LIMIT, solve_path

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from regbook._checks.arrays import Matrix, Vector, as_floats, check_data, check_lams
 from regbook._checks.labels import columns_of
 from regbook._checks.limits import check_size
-from regbook.folds import Folds, Seed, check_folds
+from regbook._checks.scalars import Seed
+from regbook.folds import Folds, check_folds
 from regbook.linear.paths import Path, check_path_size
 from regbook.linear.tuning import CrossValidation
 from regbook.solvers.problem import make_problem

@@ -2,6 +2,7 @@
 
 Shared:
 
+- `rounding`: the limits of floating point, and accurate centering.
 - `problem`: center and scale a training set, and form its cross-products.
 - `splits`: the same for each fold, sharing the work among folds.
 - `search`: default grids of λ, and the choice from one.

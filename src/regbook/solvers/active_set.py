@@ -15,7 +15,8 @@ from scipy.linalg.lapack import dgeqrf, dposv, dpotrs
 
 from regbook._checks.arrays import Indices, Matrix, Vector
 from regbook.solvers.duality import MARGIN, relative_gaps
-from regbook.solvers.problem import EPS, TINY, Problem
+from regbook.solvers.problem import Problem
+from regbook.solvers.rounding import EPS, TINY
 
 __all__: list[str] = []
 

@@ -6,7 +6,8 @@ from regbook._checks.arrays import Matrix, Vector
 from regbook.solvers.active_set import CarefulDescent, elastic_net
 from regbook.solvers.duality import MARGIN, quick_gaps
 from regbook.solvers.homotopy import homotopy
-from regbook.solvers.problem import TINY, Problem
+from regbook.solvers.problem import Problem
+from regbook.solvers.rounding import TINY
 from regbook.solvers.spectrum import spectrum
 
 __all__: list[str] = []

@@ -11,7 +11,8 @@ The elastic net, with penalty l1·‖θ‖₁ + l2·‖θ‖², is a lasso with 
 import numpy as np
 
 from regbook._checks.arrays import Matrix, Vector
-from regbook.solvers.problem import TINY, Problem
+from regbook.solvers.problem import Problem
+from regbook.solvers.rounding import TINY
 
 __all__: list[str] = []
 

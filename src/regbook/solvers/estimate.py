@@ -8,8 +8,8 @@ import numpy as np
 from regbook._checks.arrays import Matrix, Vector
 from regbook.solvers.noise import Noise
 from regbook.solvers.precise import precise_product
-from regbook.solvers.problem import EPS, centered
 from regbook.solvers.rank import Ties, decompose, rounding_errors
+from regbook.solvers.rounding import EPS, centered
 
 __all__: list[str] = []
 

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from regbook._checks.arrays import Indices, Matrix, Vector
-from regbook.solvers.problem import EPS, Problem
+from regbook.solvers.problem import Problem
+from regbook.solvers.rounding import EPS
 from regbook.solvers.spectrum import Spectrum, column_errors, spectrum
 from regbook.solvers.splits import Splits
 

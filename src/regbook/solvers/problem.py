@@ -13,11 +13,9 @@ from scipy.linalg import qr
 
 from regbook._checks.arrays import Indices, Matrix, Vector
 from regbook._checks.scalars import check_flag
+from regbook.solvers.rounding import EPS, centered
 
 __all__: list[str] = []
-
-EPS = float(np.finfo(np.float64).eps)
-TINY = float(np.finfo(np.float64).tiny)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,18 +102,6 @@ def make_problem(X: Matrix, y: Vector, intercept: bool, standardize: bool) -> Pr
         scaling = Scaling(np.zeros(p), 0.0, factors, intercept)
     gram = Z.T @ Z if n > p else None
     return Problem(scaling, (n, p), norms, y @ Z, float(y @ y), gram, lambda: (Z, y))
-
-
-def centered(values: Matrix, weights: Vector | None = None) -> tuple[Matrix, Vector]:
-    """Return a copy with the (weighted) mean of each column subtracted, and those means."""
-    total = len(values) if weights is None else weights.sum()
-    weights = np.ones(len(values)) if weights is None else weights
-    mean = weights @ values / total
-    result = values - mean
-    # A large mean is rounded coarsely. A second pass removes what the first left behind.
-    rest = weights @ result / total
-    result -= rest
-    return result, mean + rest
 
 
 def column_factors(

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.linalg import lu, qr, solve_triangular
 
 from regbook._checks.arrays import Indices, Matrix, Vector
-from regbook.solvers.problem import EPS
+from regbook.solvers.rounding import EPS
 
 __all__: list[str] = []
 

@@ -14,8 +14,9 @@ import numpy as np
 from scipy.linalg.lapack import dgejsv
 
 from regbook._checks.arrays import Matrix, Vector
-from regbook.solvers.problem import EPS, TINY, Problem
+from regbook.solvers.problem import Problem
 from regbook.solvers.rank import decompose, rounding_errors
+from regbook.solvers.rounding import EPS, TINY
 
 __all__: list[str] = []
 

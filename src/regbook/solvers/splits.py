@@ -14,7 +14,8 @@ import numpy as np
 from regbook._checks.arrays import Indices, Matrix, Vector
 from regbook._checks.scalars import check_flag
 from regbook.folds import HeldOut
-from regbook.solvers.problem import EPS, Problem, Scaling, centered, column_factors, make_problem
+from regbook.solvers.problem import Problem, Scaling, column_factors, make_problem
+from regbook.solvers.rounding import EPS, centered
 
 __all__: list[str] = []
 

@@ -1,6 +1,6 @@
 """From a file to a table, and from a table to X and y, with nothing lost or misread in silence.
 
-The functions import their helpers when called, since `import regbook` must not load pandas.
+The functions import their helpers when called, so that importing them does not load pandas.
 """
 
 from collections.abc import Hashable, Sequence
