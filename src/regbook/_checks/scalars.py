@@ -89,7 +89,9 @@ def is_missing(value: object) -> bool:
     >>> [is_missing(value) for value in (None, float("nan"), 0, "")]
     [True, True, False, False]
     """
-    return value is None or str(value == value) != "True"
+    # `pd.NA == pd.NA` is NA again, which has no truth value.
+    equals_itself: object = value == value
+    return value is None or not (equals_itself is True or equals_itself is np.True_)
 
 
 def _one_number(value: object, name: str) -> float:
