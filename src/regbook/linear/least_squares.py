@@ -11,7 +11,7 @@ from regbook._checks.arrays import Matrix, Vector, as_matrix, as_vector, check_d
 from regbook._checks.labels import Columns, check_indexes, columns_of, index_of
 from regbook._checks.limits import check_size
 from regbook._checks.scalars import check_flag, check_level
-from regbook.solvers.estimate import Estimate, estimate
+from regbook.solvers.estimate import Estimate, fit_by_qr
 from regbook.solvers.noise import Correlated, Independent
 
 __all__ = ["LeastSquares", "gls", "ols"]
@@ -158,12 +158,12 @@ def ols(
     columns, intercept = columns_of(X), check_flag(intercept, "intercept")
     X, y = check_data(X, y, weights=weights)
     if weights is None:
-        fit = estimate(X, y, Independent(np.ones(len(y))), intercept)
+        fit = fit_by_qr(X, y, Independent(np.ones(len(y))), intercept)
         return _summary(X, y, columns, fit, len(y) - intercept, top_weight=None)
     weights = _check_weights(weights, len(y))
     top = float(weights.max())
     kept = slice(None) if weights.all() else weights > 0
-    fit = estimate(X[kept], y[kept], Independent(weights[kept] / top), intercept)
+    fit = fit_by_qr(X[kept], y[kept], Independent(weights[kept] / top), intercept)
     return _summary(X, y, columns, fit, len(y[kept]) - intercept, top)
 
 
@@ -201,7 +201,7 @@ def gls(
         raise ValueError(
             "covariance is not positive definite. Check it, or add a little to its diagonal."
         ) from error
-    fit = estimate(X, y, Correlated(lower), intercept)
+    fit = fit_by_qr(X, y, Correlated(lower), intercept)
     return _summary(X, y, columns, fit, len(y) - intercept, top_weight=1.0)
 
 

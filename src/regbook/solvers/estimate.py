@@ -1,7 +1,7 @@
 """Least squares by QR: the coefficients, and the variance of the fit at any point."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -41,54 +41,88 @@ class Estimate:
         return variances
 
 
-def estimate(X: Matrix, y: Vector, noise: Noise, intercept: bool) -> Estimate:
-    """Minimize rᵀΣ⁻¹r, where r = y − θ₀ − Xθ."""
-    weights = noise.weigh(np.ones(len(y)))
-    total = float(weights.sum())
+@dataclass(frozen=True, eq=False)
+class _Centering:
+    """Takes the intercept out of a fit, by subtracting means that are weighted by Σ⁻¹·1."""
 
-    def center(values: Matrix) -> tuple[Matrix, Vector]:
-        if intercept:
-            return centered(values, weights)
+    weights: Vector
+    intercept: bool
+
+    def split(self, values: Matrix) -> tuple[Matrix, Vector]:
+        """Return a centered copy and the means. Without an intercept, the means count as 0."""
+        if self.intercept:
+            return centered(values, self.weights)
         return values.copy(), np.zeros(values.shape[1:])
 
-    (Z, x_mean), (target, y_mean) = center(X), center(y)
+
+def fit_by_qr(X: Matrix, y: Vector, noise: Noise, intercept: bool) -> Estimate:
+    """Minimize rᵀΣ⁻¹r, where r = y − θ₀ − Xθ."""
+    centering = _Centering(noise.weigh(np.ones(len(y))), intercept)
+    total_weight = float(centering.weights.sum())
+    (Z, x_mean), (target, y_mean) = centering.split(X), centering.split(y)
     Z, target = noise.whiten(Z), noise.whiten(target)
     norms = np.sqrt(np.einsum("ij,ij->j", Z, Z))
-    errors = rounding_errors(len(y), norms, total**0.5 * x_mean)
-    coef, root, ties = _solve(Z, target, errors)
+    errors = rounding_errors(len(y), norms, total_weight**0.5 * x_mean)
+    coef, root, ties = _solve_stably(Z, target, norms, errors)
+    fit = Estimate(
+        coef=coef,
+        intercept=float(y_mean - x_mean @ coef),
+        rss=float(np.sum((target - Z @ coef) ** 2)),
+        x_mean=x_mean,
+        x_sd=norms / total_weight**0.5,
+        mean_variance=1 / total_weight if intercept else 0.0,
+        root=root,
+        ties=ties,
+    )
+    del Z  # it is as large as X
 
+    inflation = np.linalg.norm(root * norms[:, None], axis=1)
+    return _refined(fit, X, y, noise, centering) if (inflation > INFLATION_LIMIT).any() else fit
+
+
+def _refined(fit: Estimate, X: Matrix, y: Vector, noise: Noise, centering: _Centering) -> Estimate:
+    """Win back lost digits, by fitting the residual and adding that fit.
+
+    The gradient Xᵀr is a small difference of large numbers, so it takes extra digits. The
+    correction itself needs only a few.
+    """
+    table = np.column_stack([X, np.ones(len(y)), y])
+    best = replace(fit, rss=np.inf)
+    coef, intercept = fit.coef, fit.intercept
+    for _ in range(3):
+        uncentered = precise_product(table, np.append(-coef, [-intercept, 1]))
+        residuals, mean_residual = centering.split(uncentered)
+        weighted = noise.weigh(residuals)
+        rss = float(residuals @ weighted)
+        if rss > best.rss * (1 + 1e-6):
+            break  # X is so nearly singular that the correction has no correct digit
+        best = replace(fit, coef=coef, intercept=intercept + float(mean_residual), rss=rss)
+        sums = precise_product(table.T[:-1], weighted)
+        gradient = sums[:-1] - fit.x_mean * sums[-1]
+        step = fit.root @ (gradient @ fit.root)
+        coef, intercept = best.coef + step, best.intercept - float(fit.x_mean @ step)
+    return best
+
+
+def _solve_stably(
+    Z: Matrix, y: Vector, norms: Vector, errors: Vector
+) -> tuple[Vector, Matrix, Ties]:
+    """Solve as `_solve` does, but for scaled columns if rounding would spoil the least norm."""
+    coef, root, ties = _solve(Z, y, errors)
     # Rounding θ moves the fit by about ε·Σ‖zⱼ‖|θⱼ|. The least norm can make that sum enormous.
-    if ties.dependent.size and EPS * (norms @ np.abs(coef)) > 1e-6 * np.linalg.norm(target):
+    if ties.dependent.size and EPS * (norms @ np.abs(coef)) > 1e-6 * np.linalg.norm(y):
         units = np.where(norms > 0, norms, 1.0)
-        scaled_coef, scaled_root, _ = _solve(Z / units, target, errors / units)
+        scaled_coef, scaled_root, _ = _solve(Z / units, y, errors / units)
         if norms @ np.abs(coef) > 10 * np.abs(scaled_coef).sum():
-            coef, root = scaled_coef / units, scaled_root / units[:, None]
             warnings.warn(
                 "The columns of X are dependent and of such different sizes that rounding would "
                 "spoil the fit of least norm. This fit has the least norm for scaled columns. "
                 "Scale the columns, or drop dependent ones.",
                 RuntimeWarning,
-                stacklevel=3,
+                stacklevel=4,
             )
-    level, rss = float(y_mean - x_mean @ coef), float(np.sum((target - Z @ coef) ** 2))
-    del Z  # it is as large as X
-
-    if (np.linalg.norm(root * norms[:, None], axis=1) > INFLATION_LIMIT).any():
-        # Fit the residual again, and add that fit. Its gradient Xᵀr is a small difference of large
-        # numbers, so it takes extra digits; the correction itself needs only a few.
-        table = np.column_stack([X, np.ones(len(y)), y])
-        trial, trial_level, rss = coef, level, np.inf
-        for _ in range(3):
-            residuals, shift = center(precise_product(table, np.append(-trial, [-trial_level, 1])))
-            weighted = noise.weigh(residuals)
-            if residuals @ weighted > rss * (1 + 1e-6):
-                break  # X is so nearly singular that the correction has no correct digit
-            coef, level, rss = trial, trial_level + float(shift), float(residuals @ weighted)
-            sums = precise_product(table.T[:-1], weighted)
-            step = root @ ((sums[:-1] - x_mean * sums[-1]) @ root)
-            trial, trial_level = coef + step, level - float(x_mean @ step)
-
-    return Estimate(coef, level, rss, x_mean, norms / total**0.5, intercept / total, root, ties)
+            return scaled_coef / units, scaled_root / units[:, None], ties
+    return coef, root, ties
 
 
 def _solve(Z: Matrix, y: Vector, errors: Vector) -> tuple[Vector, Matrix, Ties]:
