@@ -20,6 +20,7 @@ Ridge:
 The lasso and the elastic net:
 
 - `duality`: the gap that certifies a fit.
+- `active_basis`: an orthonormal basis of the columns in use, updated one column at a time.
 - `homotopy`: follow the lasso's piecewise linear path.
 - `active_set`: solve for one penalty, by Newton steps on the nonzero coefficients.
 - `certified`: run a fast solver, check each fit, and repair those that fail.

@@ -9,17 +9,14 @@ a correlation reaches ±t and its column enters, or a coefficient reaches 0 and 
 import math
 
 import numpy as np
-from scipy.linalg.blas import daxpy, dger
-from scipy.linalg.lapack import dpotrf, dtrtri
+from scipy.linalg.blas import daxpy
 
 from regbook._checks.arrays import Matrix, Vector
+from regbook.solvers.active_basis import ActiveBasis
 from regbook.solvers.duality import MARGIN
 from regbook.solvers.problem import Problem
 
 __all__: list[str] = []
-
-# A column with less than this share of its squared length outside the active span is inside it.
-IN_SPAN = 1e-13
 
 
 def homotopy(problem: Problem, lams: Vector, start: Vector, patience: float = np.inf) -> Matrix:
@@ -54,32 +51,28 @@ def homotopy(problem: Problem, lams: Vector, start: Vector, patience: float = np
 
 
 class Segment:
-    """One straight piece of the path.
+    """The straight piece of the path that is being followed. At each knot it becomes the next.
 
     Each column has one unknown: θⱼ if it is active, and cⱼ if it is not. The unknowns equal
-    `level + t·slope`.
-
-    To update them cheaply we keep orthonormal vectors q₁, …, qₖ that span the active columns.
-    Row i of `basis` describes qᵢ: it holds qᵢᵀzⱼ if column j is inactive, and minus the weight of
-    zⱼ in qᵢ if it is active. So adding qᵢ to the fitted values subtracts row i from the unknowns.
+    `level + t·slope`, and `signs` is 0 for an inactive column. Adding a vector of the `basis` to
+    the fitted values subtracts its row from the unknowns.
     """
 
     def __init__(self, problem: Problem) -> None:
         p = len(problem.zy)
-        self.problem = problem
+        self.zy = problem.zy
+        self.basis = ActiveBasis(problem)
+        # Three views of one array, so that one assignment saves a segment.
         self.line = np.zeros((3, p))
         self.level, self.slope, self.signs = self.line
         self.level[:] = problem.zy
-        self.inactive = np.ones(p)
         # Of columns that tie, the first has the narrowest band, and enters.
         self.band = 1 + MARGIN * (1 + np.arange(p) / p)
-        self.basis = np.empty((min(problem.shape), p))
-        self.size = 0
 
     def next_knot(self) -> tuple[float, int]:
         """Return the largest t at which a column enters or leaves, and that column."""
         # A correlation leaves the band ±t on the side where it would be at t = 0.
-        bounds = np.copysign(self.band * self.inactive, self.level)
+        bounds = np.copysign(self.band * self.basis.inactive, self.level)
         knots = self.level / (bounds - self.slope)
         # A coefficient that would keep its sign down to t = 0 never leaves.
         knots[self.signs * self.level > 0.0] = 0.0
@@ -87,61 +80,37 @@ class Segment:
         return knots.item(j), j
 
     def enter(self, j: int) -> None:
-        """Activate column j, with one Gram–Schmidt step."""
-        basis = self.basis[: self.size]
-        overlaps = basis[:, j]
-        row = self.problem.gram_rows(j) * self.inactive
-        square = row.item(j)
-        row -= overlaps.dot(basis)
-        if row.item(j) <= IN_SPAN * square or self.size == len(self.basis):
+        """Activate column j, and move along the new direction until cⱼ = t·sign."""
+        if (added := self.basis.add(j)) is None:
             self.level[j] = 0.0  # as it is for any column in the span
             return
-        length = math.sqrt(row.item(j))
-        row[j] = -1.0
-        row = np.divide(row, length, out=self.basis[self.size])
-        overlaps.fill(0.0)
-        self.size += 1
-
-        # Move along the new direction until cⱼ = t·sign.
+        row, length = added
         sign = math.copysign(1.0, self.level.item(j))
-        level, slope = self.level.item(j), self.slope.item(j) - sign
-        self.level[j] = self.slope[j] = self.inactive[j] = 0.0
+        excess_level, excess_slope = self.level.item(j), self.slope.item(j) - sign
+        self.level[j] = self.slope[j] = 0.0  # The unknown is now θⱼ, which starts at 0.
         self.signs[j] = sign
-        self._move(row, level / length, slope / length)
+        self._move(row, excess_level / length, excess_slope / length)
 
     def leave(self, j: int) -> None:
-        """Deactivate column j, with one Householder reflection."""
-        # Reflect the basis so that only its last vector involves column j, and drop that vector.
-        basis = self.basis[: self.size]
-        mirror = basis[:, j].copy()
-        mirror[-1] += math.copysign(math.sqrt(mirror.dot(mirror)), mirror[-1])
-        dger(-2 / mirror.dot(mirror), mirror.dot(basis), mirror, a=basis.T, overwrite_a=True)
-        row, basis = basis[-1], basis[:-1]
-        self.size -= 1
-
-        # Move along the dropped direction until θⱼ = 0.
+        """Deactivate column j, and move along the dropped direction until θⱼ = 0."""
+        row = self.basis.remove(j)
         weight = row[j]
-        level, slope = self.level[j] / weight, self.slope[j] / weight
-        self._move(row, level, slope)
-        self.level[j], self.slope[j] = level / weight, self.signs[j] + slope / weight
-        self.signs[j], self.inactive[j] = 0.0, 1.0
-        basis[:, j] = basis.dot(self.problem.gram_rows(j) * (self.inactive - 1.0))
+        step_level, step_slope = self.level[j] / weight, self.slope[j] / weight
+        self._move(row, step_level, step_slope)
+        # The unknown is now cⱼ, which was t·sign before the move.
+        self.level[j], self.slope[j] = step_level / weight, self.signs[j] + step_slope / weight
+        self.signs[j] = 0.0
 
     def jump_to(self, coef: Vector) -> None:
-        """Activate all the nonzero columns of `coef` at once: Gram–Schmidt, by Cholesky."""
+        """Go from the first segment straight to the one with the signs of `coef`."""
         active = np.flatnonzero(coef)
-        products = self.problem.gram_rows(active)
-        lower, failed = dpotrf(products[:, active], lower=True)
-        if failed or len(active) > len(self.basis):
+        if (filled := self.basis.fill(active)) is None:
             return  # and follow the path from its beginning
-        weights, _ = dtrtri(lower, lower=True)
-        self.size = len(active)
-        basis = np.matmul(weights, products, out=self.basis[: self.size])
-        basis[:, active] = -weights
+        rows, weights = filled
         self.signs[active] = np.sign(coef[active])
-        self.level[active] = self.inactive[active] = 0.0
-        self.level -= weights @ self.problem.zy[active] @ basis
-        self.slope += weights @ self.signs[active] @ basis
+        self.level[active] = 0.0
+        self.level -= weights @ self.zy[active] @ rows
+        self.slope += weights @ self.signs[active] @ rows
 
     def _move(self, row: Vector, level: float, slope: float) -> None:
         """Subtract (level + t·slope)·row from the unknowns, in place."""
