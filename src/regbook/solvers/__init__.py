@@ -2,6 +2,7 @@
 
 Shared:
 
+- `rounding`: the limits of floating point, and accurate centering.
 - `problem`: center and scale a training set, and form its cross-products.
 - `splits`: the same for each fold, sharing the work among folds.
 - `search`: default grids of λ, and the choice from one.
@@ -19,6 +20,7 @@ Ridge:
 The lasso and the elastic net:
 
 - `duality`: the gap that certifies a fit.
+- `active_basis`: an orthonormal basis of the columns in use, updated one column at a time.
 - `homotopy`: follow the lasso's piecewise linear path.
 - `active_set`: solve for one penalty, by Newton steps on the nonzero coefficients.
 - `certified`: run a fast solver, check each fit, and repair those that fail.

@@ -1,6 +1,6 @@
 """From a file to a table, and from a table to X and y, with nothing lost or misread in silence.
 
-The functions import their helpers when called, since `import regbook` must not load pandas.
+The functions import their helpers when called, so that importing them does not load pandas.
 """
 
 from collections.abc import Hashable, Sequence
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from regbook.arrays import Indices, Matrix, Vector
-from regbook.scalars import check_count, check_flag
+from regbook._checks.arrays import Indices, Matrix, Vector
+from regbook._checks.scalars import check_count, check_flag
 
 if TYPE_CHECKING:
     import pandas as pd
