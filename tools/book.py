@@ -24,6 +24,12 @@ LABEL_KINDS = {
 }
 
 
+def is_label(name: str) -> bool:
+    """Say whether an id in a rendered page is an author's label. Quarto gives captions one too."""
+    kind, dash, rest = name.partition("-")
+    return bool(dash) and kind in LABEL_KINDS and "-caption-" not in rest
+
+
 def read_yaml(path: Path) -> dict[str, Any]:
     try:
         content = yaml.safe_load(path.read_bytes()) or {}

@@ -9,6 +9,7 @@ from regbook.display import literal
 from tools.notebooks.notebook import METADATA
 from tools.site import titles
 from tools.site.page import Page
+from tools.site.selectors import Quarto
 
 _HOW_TO = """\
 Each page of the book is a notebook. Open one from the list, and run its cells from the top with
@@ -26,7 +27,7 @@ def notebook(site: Path) -> str:
     """List the notebooks as the site's sidebar lists their pages."""
     front = Page.read(site, site / "index.html")
     blocks = []
-    for entry in front.soup.select("#quarto-sidebar .sidebar-item-text"):
+    for entry in front.soup.select(Quarto.SIDEBAR_ENTRY):
         title = literal(entry.get_text())
         address = Path(unquote(str(entry.get("href", ""))))
         if address.suffix != ".html":

@@ -6,9 +6,14 @@ from urllib.parse import urljoin, urlsplit
 from bs4 import Tag
 
 from tools import pandoc
+from tools.site.math import is_displayed
 from tools.site.page import one, parse
+from tools.site.selectors import Quarto, any_of
 
-_DROPPED = "nav, script, button, #refs, .quarto-title-meta, .screen-reader-only, .site-only"
+_DROPPED = any_of(
+    *(Quarto.BIBLIOGRAPHY, Quarto.TITLE_DETAILS, Quarto.SCREEN_READER_ONLY),
+    *("nav", "script", "button", ".site-only"),
+)
 CELL_BREAK = "NOTEBOOKCELLBREAK"
 _VERBATIM = "VERBATIM{}END"
 
@@ -24,10 +29,10 @@ def convert(main: Tag, address: str, site: str) -> str:
         verbatim.append(text)
         return _VERBATIM.format(len(verbatim) - 1)
 
-    for span in main.select("span.math"):
+    for span in main.select(Quarto.MATH):
         # On one line, since Jupyter would read a quotation's ">" as part of the formula.
         tex = " ".join(span.get_text().split())
-        span.replace_with(keep(f"$${tex}$$" if "display" in span["class"] else f"${tex}$"))
+        span.replace_with(keep(f"$${tex}$$" if is_displayed(span) else f"${tex}$"))
     for text in main.find_all(string=re.compile(r"\$")):
         if not text.find_parent("code"):
             text.replace_with(text.replace("$", keep("<span>$</span>")))
@@ -86,22 +91,23 @@ def _set_out_questions(main: Tag) -> None:
 
 
 def _set_out_statements(main: Tag) -> None:
-    for title in main.select(".callout-title-container"):
+    for title in main.select(Quarto.CALLOUT_TITLE):
         title.name = "strong"
         title.wrap(one(parse("<p></p>"), "p"))
     for element in main.select("figcaption, .tags"):
         element.name = "p"
-    for proof in main.select("div.proof, .fold-proof > .fold-body"):
+    for proof in main.select(f"div{Quarto.PROOF}, .fold-proof > .fold-body"):
         last = proof.find_all(recursive=False)[-1]
         ends_in_prose = last.name == "p" and last.get_text().strip().endswith(".")
         last.append(" ∎") if ends_in_prose else proof.append(parse("<p>∎</p>"))
-    for title in main.select(".exercise .theorem-title"):
+    for title in main.select(f"{Quarto.EXERCISE} {Quarto.STATEMENT_TITLE}"):
         one(title, "strong").unwrap()
         title.name = "h3"
         if opening := title.find_parent("p"):
             opening.insert_before(title)
             if not opening.get_text().strip():
                 opening.decompose()
-    for statement in main.select(".theorem:not(.exercise), .callout, .goals"):
+    boxed = any_of(f"{Quarto.STATEMENT}:not({Quarto.EXERCISE})", Quarto.CALLOUT, ".goals")
+    for statement in main.select(boxed):
         if CELL_BREAK not in statement.get_text():
             statement.name = "blockquote"

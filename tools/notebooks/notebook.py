@@ -11,6 +11,7 @@ from regbook.figures import controls
 from tools import book
 from tools.notebooks import claims, markdown
 from tools.site.page import Page, one, parse
+from tools.site.selectors import Quarto
 
 METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 _IF_MISSING = """\
@@ -30,7 +31,6 @@ _EXPLAIN = """\
 """
 # Marks where a link can land, from the page until the cells are cut.
 _LANDING = "NOTEBOOKLANDING"
-_LABEL = re.compile(rf"({'|'.join(book.LABEL_KINDS)})-(?!.*-caption-)")
 
 
 def write(page: Page, site: str, wheel: str) -> None:
@@ -38,8 +38,8 @@ def write(page: Page, site: str, wheel: str) -> None:
     _gather_cells(main)
     _set_out_exercises(main)
     landings = _mark_landings(main)
-    sliders = [len(cell.select(".book-figure.slider")) for cell in main.select(".cell")]
-    code_cells = [_take_code(cell) for cell in main.select(".cell")]
+    sliders = [len(cell.select(".book-figure.slider")) for cell in main.select(Quarto.CELL)]
+    code_cells = [_take_code(cell) for cell in main.select(Quarto.CELL)]
     claims.soften([cell for cell in code_cells if not cell.metadata.tags])
     texts = markdown.convert(main, page.address, site).split(markdown.CELL_BREAK)
     cells = list(_interleave(texts, code_cells, landings))
@@ -78,7 +78,7 @@ def _mark_landings(main: Tag) -> list[list[str]]:
         within = [] if block.name == "section" else block.select("[id]")
         labels = [str(block["id"])] if block.name == "section" and block.has_attr("id") else []
         names = (str(element.get("id", "")) for element in [block, *within])
-        labels += [name for name in names if _LABEL.match(name) and name not in labels]
+        labels += [name for name in names if book.is_label(name) and name not in labels]
         if labels and not block.find_parent(["div", "details"]):
             block.insert_before(parse(f"<p>{_LANDING}{len(landings)}</p>"))
             landings.append(labels)
@@ -87,29 +87,31 @@ def _mark_landings(main: Tag) -> list[list[str]]:
 
 def _gather_cells(main: Tag) -> None:
     """Undo Quarto's lifting of a figure's or a table's code out of its cell."""
-    for cell in main.select(".cell"):
-        if not cell.select_one(".cell-code") and (code := cell.find_previous(class_="cell-code")):
-            cell.insert(0, code.find_parent(class_="code-fold") or code)
+    for cell in main.select(Quarto.CELL):
+        if cell.select_one(Quarto.CODE):
+            continue
+        if code := cell.find_previous(class_=Quarto.CODE.class_name):
+            cell.insert(0, code.css.closest(Quarto.CODE_FOLD) or code)
 
 
 def _set_out_exercises(main: Tag) -> None:
     """Put each check right after its starter, and leave a solution's code as text to read."""
-    for exercise in main.select(".exercise:has(.starter)"):
+    for exercise in main.select(f"{Quarto.EXERCISE}:has(.starter)"):
         for check in reversed(exercise.select(".check")):
             exercise.select(".starter")[-1].insert_after(check)
-    for cell in main.select(".fold-solution .cell"):
+    for cell in main.select(f".fold-solution {Quarto.CELL}"):
         listing = parse('<pre class="python"><code></code></pre>')
         one(listing, "code").string = _source(cell)
-        cell.replace_with(listing, *cell.select(".cell-output-stdout pre, .cell-output table"))
+        cell.replace_with(listing, *cell.select(f"{Quarto.PRINTED} pre, {Quarto.OUTPUT} table"))
 
 
 def _take_code(cell: Tag) -> nbformat.NotebookNode:
     """Return a cell of the page as a code cell, and leave a break in its place."""
-    summary = cell.select_one(".code-fold summary")
+    summary = cell.select_one(f"{Quarto.CODE_FOLD} summary")
     tags = [name for name in ("starter", "check") if name in cell["class"]]
     code = _code_cell(summary.get_text().strip() if summary else "", _source(cell), tags)
     notes = parse("<ol></ol>")
-    for note in cell.select("dl.code-annotation-container-grid dd"):
+    for note in cell.select(f"{Quarto.ANNOTATIONS} dd"):
         note.name = "li"
         one(notes, "ol").append(note)
     remains = [notes] if notes.select("li") else []
@@ -119,7 +121,7 @@ def _take_code(cell: Tag) -> nbformat.NotebookNode:
 
 def _source(cell: Tag) -> str:
     lines = []
-    for line in cell.select(".cell-code code > span[id]"):
+    for line in cell.select(f"{Quarto.CODE} {Quarto.CODE_LINE}"):
         # An annotation's number stands before its line on the site, and after it here.
         anchor = line.find_previous_sibling()
         number = anchor.get("data-target-annotation") if anchor else None

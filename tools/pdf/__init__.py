@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from tools import QUARTO, ROOT, BuildError, pandoc
 from tools.pdf import answers, blocks, chapters, figures, fonts, links, math
-from tools.pdf.typst import literal
+from tools.pdf.typst import as_code
 from tools.site.page import Page
 
 
@@ -29,7 +29,7 @@ def write(
         blocks.set_out(body)
 
         terms = (ROOT / "LICENSE").read_text(encoding="utf-8")
-        front = literal({"title": title, "subtitle": subtitle, "details": details, "terms": terms})
+        front = as_code({"title": title, "subtitle": subtitle, "details": details, "terms": terms})
         source = f'#import "print.typ": *\n#show: book.with(..{front})\n'
         calls = Path(__file__).with_name("calls.lua")
         source += pandoc.convert(str(body), "typst-smart", f"--lua-filter={calls}")

@@ -9,6 +9,7 @@ from bs4 import Tag
 from tools.pdf.chapters import Chapter
 from tools.pdf.typst import block, element, inline
 from tools.site.page import one
+from tools.site.selectors import Quarto
 
 _KEYS = Iterator[str]
 
@@ -52,8 +53,8 @@ def _answers(chapter: Chapter, keys: _KEYS) -> list[Tag]:
 def _folds(chapter: Chapter, kind: str, keys: _KEYS) -> list[Tag]:
     entries = []
     for fold in chapter.body.select(f".fold-{kind.lower()}"):
-        key, exercise = next(keys), fold.find_parent(class_="exercise")
-        owner = exercise.select_one(".theorem-title strong") if exercise else None
+        key, exercise = next(keys), fold.find_parent(class_=Quarto.EXERCISE.class_name)
+        owner = exercise.select_one(f"{Quarto.STATEMENT_TITLE} strong") if exercise else None
         title = copy.copy(owner or one(fold, "summary"))
         entries.append(block(one(fold, ".fold-body").extract(), "answer", key, title=title))
         fold.replace_with(_pointer(kind, key))

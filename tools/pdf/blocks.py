@@ -9,10 +9,15 @@ from bs4 import Tag
 from tools.pdf.chapters import take_number
 from tools.pdf.typst import block, call, element, inline, raw
 from tools.site.page import one
+from tools.site.selectors import Quarto, any_of
 
 _STATEMENTS = ("definition", "algorithm", "example", "exercise")
 _SCRIPTS = re.compile("([⁰¹²³⁴-⁹⁺⁻ᵀᵃᵇᵈᵏʲⁿ]+)|([₀-₉₊₋ᵢⱼₖ]+)")
-_PLAIN = {"goals", "withheld", "csl-entry", "subtitle", "quarto-layout-row", "quarto-layout-cell"}
+_PLAIN = {
+    *(Quarto.CITED_WORK.class_name, Quarto.SUBTITLE.class_name),
+    *(Quarto.LAYOUT_ROW.class_name, Quarto.LAYOUT_CELL.class_name),
+    *("goals", "withheld"),
+}
 _CALLOUTS = ("warning", "caution", "important", "tip")
 
 
@@ -28,17 +33,17 @@ def set_out(body: Tag) -> None:
             _float(tag)
         elif tag.name == "table":
             _table(tag)
-        elif "theorem" in classes:
+        elif Quarto.STATEMENT.class_name in classes:
             _statement(tag, next((kind for kind in _STATEMENTS if kind in classes), "theorem"))
-        elif "proof" in classes or "fold-proof" in classes:
+        elif Quarto.PROOF.class_name in classes or "fold-proof" in classes:
             _proof(tag)
-        elif "callout" in classes:
+        elif Quarto.CALLOUT.class_name in classes:
             kind = next((kind for kind in _CALLOUTS if f"callout-{kind}" in classes), "note")
-            title = tag.select_one(".callout-title-container") or element("div")
+            title = tag.select_one(Quarto.CALLOUT_TITLE) or element("div")
             block(tag, "callout", kind, title=title)
         elif tag.name == "details":
             block(tag, "aside", title=tag.summary or element("div"))
-        elif "code-annotation-container-grid" in classes:
+        elif Quarto.ANNOTATIONS.class_name in classes:
             _annotations(tag)
         elif plain := _PLAIN.intersection(classes):
             block(tag, min(plain))
@@ -58,17 +63,18 @@ def _set_scripts(body: Tag) -> None:
 
 def _listing(pre: Tag) -> None:
     notes = {}
-    lines = pre.select("code > span[id]")
-    for anchor in pre.select(".code-annotation-anchor"):
+    lines = pre.select(Quarto.CODE_LINE)
+    for anchor in pre.select(Quarto.ANNOTATION_NUMBER):
         before = len(anchor.find_previous_siblings("span"))
         notes[str(before + 1)] = anchor.extract().get_text()
     text = "\n".join(line.get_text() for line in lines) if lines else pre.get_text().rstrip()
     text = re.sub(r"\S{80}(?=\S)", "\\g<0>\u200b", text)  # Lets an endless word break.
     classes = pre.get_attribute_list("class")
-    if pre.find_parent(class_="cell-output"):
+    if pre.find_parent(class_=Quarto.OUTPUT.class_name):
         code = call("output", text)
     else:
-        code = call("listing", text, classes[1] if "sourceCode" in classes[:-1] else "", notes)
+        language = classes[1] if Quarto.HIGHLIGHTED.class_name in classes[:-1] else ""
+        code = call("listing", text, language, notes)
     pre.replace_with(raw(f"#{code}", "div"))
 
 
@@ -91,7 +97,7 @@ def _float(figure: Tag) -> None:
         if colon and "\xa0" in name:
             text.replace_with(inline(element("span", name), "caption-name"), rest)
             break
-    if "quarto-float-tbl" in figure.get_attribute_list("class"):
+    if figure.css.match(Quarto.FLOATING_TABLE):
         block(figure, "captioned-table", title=caption)
     else:
         block(figure, "captioned-figure", _position(figure), title=caption)
@@ -100,7 +106,7 @@ def _float(figure: Tag) -> None:
 def _position(figure: Tag) -> str:
     """Let a figure float, but neither out of an exercise or a box, nor above a chapter's title."""
     *boxes, chapter = figure.find_parents(attrs={"data-call": True})
-    if boxes or "quarto-float" not in figure.get_attribute_list("class"):
+    if boxes or not figure.css.match(Quarto.FLOAT):
         return "here"
     return "anywhere" if chapter.select_one("[data-call^=captioned-figure]") else "bottom"
 
@@ -115,7 +121,7 @@ def _table(table: Tag) -> None:
 
 
 def _statement(tag: Tag, kind: str) -> None:
-    title = one(tag, ".theorem-title").extract()
+    title = one(tag, Quarto.STATEMENT_TITLE).extract()
     one(title, "strong").unwrap()
     if first := tag.p:
         _trim(first)
@@ -133,7 +139,7 @@ def _statement(tag: Tag, kind: str) -> None:
 
 
 def _proof(tag: Tag) -> None:
-    title = one(tag, ".proof-title, summary").extract()
+    title = one(tag, any_of(Quarto.PROOF_TITLE, "summary")).extract()
     body = tag.select_one(".fold-body") or tag
     if title.name == "summary":
         title.append(". ")

@@ -11,7 +11,7 @@ from bs4 import Tag
 from tools import BuildError
 from tools.pdf import fonts
 from tools.pdf.chapters import Chapter
-from tools.pdf.typst import call, literal, raw
+from tools.pdf.typst import as_code, call, raw
 from tools.site import drawings
 
 _WIDTH = re.compile(r"(?<![-\w])width: *([\d.]+)(%|in|cm|mm|pt|px)")
@@ -22,7 +22,7 @@ def move_to_files(chapter: Chapter, folder: Path) -> None:
         tiles = "".join(_tile(svg, folder) for svg in figure.select(".tile > svg"))
         setting = " ".join(span.get_text() for span in figure.select(".control > span:first-child"))
         value = " ".join(span.get_text() for span in figure.select(".control .value"))
-        figure.replace_with(raw(f"#panels(({tiles}), {literal(setting)}, {literal(value)})", "div"))
+        figure.replace_with(raw(f"#panels(({tiles}), {as_code(setting)}, {as_code(value)})", "div"))
     for svg in chapter.body.find_all("svg"):
         svg.replace_with(_picture(_save(_standalone(svg), ".svg", folder), svg))
     for image in chapter.body.find_all("img"):
@@ -31,7 +31,7 @@ def move_to_files(chapter: Chapter, folder: Path) -> None:
 
 def _tile(svg: Tag, folder: Path) -> str:
     file, width = _save(_standalone(svg), ".svg", folder), str(svg["viewbox"]).split()[2]
-    return f"({width}pt, image({literal(file)}, width: 100%)), "
+    return f"({width}pt, image({as_code(file)}, width: 100%)), "
 
 
 def _standalone(svg: Tag) -> bytes:

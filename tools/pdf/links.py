@@ -6,6 +6,7 @@ from bs4 import Tag
 
 from tools.pdf.chapters import Chapter
 from tools.pdf.typst import call, inline, raw
+from tools.site.selectors import Quarto
 
 _HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 
@@ -28,7 +29,7 @@ def resolve(book: list[Chapter]) -> None:
             if name in targets:
                 used.add(name)
                 # On paper, words alone do not say where they lead.
-                numbered = "quarto-xref" in link.get_attribute_list("class") or link.get("role")
+                numbered = link.css.match(Quarto.REFERENCE) or link.get("role")
                 inline(link, "refer", name, "" if numbered else _section(*targets[name]))
             else:
                 link.unwrap()  # A file of the site, such as a notebook.
@@ -38,19 +39,19 @@ def resolve(book: list[Chapter]) -> None:
 
 def _set_footnotes(body: Tag) -> None:
     """Put each note where it is called for, which is where Typst wants it."""
-    for link in body.select("a.footnote-ref"):
+    for link in body.select(Quarto.FOOTNOTE_CALL):
         if note := body.find(id=str(link["href"]).removeprefix("#")):
             for paragraph in note.find_all("p"):
                 paragraph.append(" ")
                 paragraph.unwrap()
             link.replace_with(inline(note, "footnote"))
-    for notes in body.select(".footnotes"):
+    for notes in body.select(Quarto.FOOTNOTES):
         notes.extract()
 
 
 def _section(chapter: Chapter, target: Tag) -> str:
-    around = [tag for tag in (target, *target.parents) if tag.has_attr("data-number")]
-    return str(around[0]["data-number"]) if around else chapter.number
+    around = target.css.closest(Quarto.NUMBERED)
+    return str(around["data-number"]) if around else chapter.number
 
 
 def _anchor(chapter: Chapter, target: Tag, name: str) -> None:
@@ -62,5 +63,5 @@ def _anchor(chapter: Chapter, target: Tag, name: str) -> None:
     elif heading:
         heading.insert_before(anchor)
     else:
-        first = target.select_one(":scope > p > .theorem-title, :scope > figure")
+        first = target.select_one(f":scope > p > {Quarto.STATEMENT_TITLE}, :scope > figure")
         (first or target).insert(0, anchor)

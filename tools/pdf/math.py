@@ -10,9 +10,10 @@ from itertools import cycle
 from xml.etree.ElementTree import Element, fromstring
 
 from tools.pdf.chapters import Chapter
-from tools.pdf.typst import call, literal, raw
-from tools.site.math import EQUATION_NUMBER
+from tools.pdf.typst import as_code, call, raw
+from tools.site.math import EQUATION_NUMBER, is_displayed
 from tools.site.node import run as run_node
+from tools.site.selectors import Quarto
 
 # Parts two symbols. A space would do, but for Typst's printing it when it follows a word.
 _GAP = "/**/"
@@ -60,16 +61,14 @@ _SCRIPTS = {
 
 
 def typeset(book: list[Chapter]) -> None:
-    spans = [span for chapter in book for span in chapter.body.select("span.math")]
-    found = [
-        (EQUATION_NUMBER.sub("", span.get_text()), "display" in span["class"]) for span in spans
-    ]
+    spans = [span for chapter in book for span in chapter.body.select(Quarto.MATH)]
+    found = [(EQUATION_NUMBER.sub("", span.get_text()), is_displayed(span)) for span in spans]
     distinct = list(dict.fromkeys(found))
     formulas = dict(zip(distinct, translate(distinct), strict=True))
     for span, (tex, display) in zip(spans, found, strict=True):
         code, number = f"${formulas[tex, display]}$", EQUATION_NUMBER.search(span.get_text())
         if display:
-            code = f"#formula({literal(number[1] if number else '')}, {code});"
+            code = f"#formula({as_code(number[1] if number else '')}, {code});"
         span.replace_with(raw(code))
 
 
@@ -148,7 +147,7 @@ def _symbol(node: Element) -> str:
     bar = text in _BARS and (node.tag == "mi" or bool(node.attrib))
     code = _GAP.join(map(_escaped, _BARS[text] if bar else text)) or _EMPTY
     if len(text) > 1 and node.tag != "mo":
-        code = literal(text)
+        code = as_code(text)
     if size := node.get("minsize"):
         code = f"stretch({code}, size: #({size} * 0.98))"  # Typst rounds a size up.
     if text == "⊥" and node.tag == "mo":

@@ -5,15 +5,15 @@ import re
 from bs4.element import PageElement, Tag
 
 
-def literal(value: object) -> str:
+def as_code(value: object) -> str:
     """Return a value as Typst code. A string stays a string, whatever it holds."""
     match value:
         case str():
             return '"' + re.sub(r'[\\"\x00-\x1f\x85\u2028\u2029]', _escape, value) + '"'
         case list():
-            return "(" + "".join(f"{literal(item)}, " for item in value) + ")"
+            return "(" + "".join(f"{as_code(item)}, " for item in value) + ")"
         case dict():
-            return "(:" + ", ".join(f"{literal(k)}: {literal(v)}" for k, v in value.items()) + ")"
+            return "(:" + ", ".join(f"{as_code(k)}: {as_code(v)}" for k, v in value.items()) + ")"
         case _:
             return str(value).lower()
 
@@ -23,7 +23,7 @@ def _escape(character: re.Match[str]) -> str:
 
 
 def call(function: str, *arguments: object) -> str:
-    return f"{function}({', '.join(map(literal, arguments))})"
+    return f"{function}({', '.join(map(as_code, arguments))})"
 
 
 def element(name: str, *children: PageElement | str) -> Tag:

@@ -14,6 +14,8 @@ from tools.render.results import Results
 SITE = "_book"
 # What the finishing steps keep from one build to the next.
 MEMORY = ".quarto/finishing"
+# The finishing steps write the search index, so Quarto need not.
+_NO_INDEX = ("--metadata", "search:false")
 
 
 @dataclass(frozen=True)
@@ -83,13 +85,13 @@ def _render(stage: Path, pages: dict[Path, Results | None], *, whole: bool) -> N
         results.hand_to_quarto(stage, page, found)
         shutil.rmtree(stage / SITE / page.with_name(f"{page.stem}_files"), ignore_errors=True)
     if whole:
-        quarto.run(stage, ["render"], BOOK_STAGED="1")
+        quarto.run(stage, ["render", *_NO_INDEX], BOOK_STAGED="1")
         return
     for page in pages:
         print(f"Rendering {page.as_posix()}", file=sys.stderr, flush=True)
         quarto.run(
             stage,
-            ["render", page.as_posix(), "--use-freezer", "--log-level=warning"],
+            ["render", page.as_posix(), "--use-freezer", "--log-level=warning", *_NO_INDEX],
             BOOK_STAGED="1",
         )
 

@@ -11,7 +11,6 @@ from tools.site.page import Page
 
 _ADDRESS = re.compile(r'<(a|link|script|img|iframe)\b[^>]*?\s(?:href|src)="([^"]*)"')
 _ID = re.compile(r'<\w[^<>]*?\sid="([^"]+)"')
-_LABEL = re.compile(rf"({'|'.join(book.LABEL_KINDS)})-(?!.*-caption-)")
 
 
 def faults(site: Path, pages: list[Page]) -> list[str]:
@@ -39,7 +38,7 @@ def faults(site: Path, pages: list[Page]) -> list[str]:
                 or (anchor and target.suffix == ".html" and anchor not in ids(target))
             ):
                 found.append(f"{source}: dead link to {address}")
-        for label in filter(_LABEL.match, ids(path)):
+        for label in filter(book.is_label, ids(path)):
             if label in homes:
                 found.append(f"{source}: the label {label} is also used in {homes[label]}")
             homes[label] = source

@@ -9,6 +9,7 @@ from bs4.element import NavigableString, Tag
 
 from tools.site import node
 from tools.site.page import FORMULA, FORMULA_PATTERN, Page
+from tools.site.selectors import Quarto
 
 EQUATION_NUMBER = re.compile(r"\\tag\{([^{}]*)\}\s*$")
 
@@ -17,8 +18,8 @@ def typeset(pages: list[Page]) -> tuple[list[str], list[str]]:
     """Put a placeholder for each formula. Return the formulas' markup, and the faults."""
     found: list[tuple[Page, str, bool]] = []
     for page in pages:
-        for span in page.soup.select("span.math"):
-            tex, display = span.get_text(), "display" in span["class"]
+        for span in page.soup.select(Quarto.MATH):
+            tex, display = span.get_text(), is_displayed(span)
             span.string = FORMULA.format(len(found))
             # The number stands beside the formula, so that the two cannot overlap on a phone.
             if number := EQUATION_NUMBER.search(tex):
@@ -41,6 +42,10 @@ def typeset(pages: list[Page]) -> tuple[list[str], list[str]]:
     return formulas, faults
 
 
+def is_displayed(formula: Tag) -> bool:
+    return Quarto.DISPLAYED_MATH.class_name in formula["class"]
+
+
 def in_words(element: Tag, formulas: Sequence[str]) -> str:
     """Return an element's text, with each formula as the characters of its MathML."""
 
@@ -53,7 +58,7 @@ def in_words(element: Tag, formulas: Sequence[str]) -> str:
 
 def _name_table_headings(page: Page, formulas: Sequence[str]) -> None:
     """Spell out a heading that is all math, which a screen reader would announce as empty."""
-    for heading in page.main.select("th:has(.math)"):
+    for heading in page.main.select(f"th:has({Quarto.MATH})"):
         if not re.search(r"\w", FORMULA_PATTERN.sub("", heading.get_text())):
             name = page.soup.new_tag("span", attrs={"class": "visually-hidden"})
             name.string = in_words(heading, formulas)

@@ -7,6 +7,7 @@ from urllib.parse import quote
 from tools.course import SITE_BRANCH, Course
 from tools.notebooks import archive
 from tools.site.page import Page, parse
+from tools.site.selectors import Quarto
 
 PDF = "book.pdf"
 
@@ -17,7 +18,7 @@ def add(page: Page, course: Course) -> None:
         saved = " download" * (name == "Notebook")
         links.append(f'<a href="{escape(address)}"{saved}><i class="bi bi-{icon}"></i>{name}</a>')
     if links:
-        page.one("#title-block-header").append(parse(f'<p class="offers">{"".join(links)}</p>'))
+        page.one(Quarto.HEADER).append(parse(f'<p class="offers">{"".join(links)}</p>'))
 
 
 def _offers(page: Page, course: Course) -> Iterator[tuple[str, str, str]]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup, Tag
 
+from tools.site.selectors import Quarto
+
 # Stands for a typeset formula until the page is written: parsing KaTeX's markup would be slow.
 FORMULA = "\ue000{}\ue001"
 FORMULA_PATTERN = re.compile(FORMULA.format(r"(\d+)"))
@@ -44,7 +46,7 @@ class Page:
 
     @property
     def has_notebook(self) -> bool:
-        return self.main.select_one(".cell") is not None
+        return self.main.select_one(Quarto.CELL) is not None
 
     @property
     def finished(self) -> bool:

@@ -12,10 +12,11 @@ from bs4 import Tag
 
 from tools.site import math
 from tools.site.page import Page
+from tools.site.selectors import Quarto, any_of
 
-_NOT_PROSE = (
-    ".cell, .code-fold, .cell-code, pre, .offers, .tags, .equation-number, "
-    ".visually-hidden, .quarto-title-breadcrumbs, #refs[style]"
+_NOT_PROSE = any_of(
+    *(Quarto.CELL, Quarto.CODE_FOLD, Quarto.CODE, Quarto.BREADCRUMBS, Quarto.HIDDEN_BIBLIOGRAPHY),
+    *("pre", ".offers", ".tags", ".equation-number", ".visually-hidden"),
 )
 _TERMS = "#sec-notation-glossary p > a:first-child:has(strong)"
 _ABBREVIATION = re.compile(r" \((\w+)\)")
@@ -46,13 +47,13 @@ def _entries(page: Page, formulas: Sequence[str]) -> Iterator[dict[str, str]]:
         for name in _names(words(link)):
             yield _entry(f"{page.address}#{name}", href, "Definition", name, words(paragraph))
     title = words(main.select_one("h1"))
-    statements = main.select(".theorem[id]:not(.exercise)")
-    for part in [*statements, *main.select("section.level3"), *main.select("section.level2"), main]:
+    statements = main.select(f"{Quarto.STATEMENT}[id]:not({Quarto.EXERCISE})")
+    for part in [*statements, *main.select(Quarto.SUBSECTION), *main.select(Quarto.SECTION), main]:
         if part is main:
             href, heading = page.address, ""
         else:
             href = f"{page.address}#{part['id']}"
-            label = part.extract().select_one(".theorem-title, h2, h3")
+            label = part.extract().select_one(any_of(Quarto.STATEMENT_TITLE, "h2", "h3"))
             heading = words(label.extract()) if label else ""
         # With the space, no heading equals a query, and so none can outrank a definition.
         yield _entry(href, href, title, heading and f"{heading} ", words(part))

@@ -2,12 +2,11 @@
 
 from tools.course import Course
 from tools.site.page import Page
-
-_BOOK_TITLE = ".sidebar-title > a"
+from tools.site.selectors import Quarto, any_of
 
 
 def of_book(page: Page) -> str:
-    return page.one(_BOOK_TITLE).get_text().strip()
+    return page.one(Quarto.BOOK_TITLE).get_text().strip()
 
 
 def details(course: Course, book_title: str) -> list[str]:
@@ -22,8 +21,8 @@ def apply(page: Page, course: Course) -> None:
     if course.title:
         in_tab = page.one("head > title")
         in_tab.string = in_tab.get_text().removesuffix(book_title) + course.title
-        for title in page.soup.select(_BOOK_TITLE + ", h1.title" * front):
+        for title in page.soup.select(any_of(Quarto.BOOK_TITLE, *[Quarto.TITLE] * front)):
             title.string = course.title
     if line := " · ".join(details(course, book_title)):
-        for place in page.soup.select(".nav-footer-center" + ", .quarto-title" * front):
+        for place in page.soup.select(any_of(Quarto.FOOTER, *[Quarto.TITLE_BLOCK] * front)):
             place.append(page.soup.new_tag("p", attrs={"class": "course"}, string=line))

@@ -10,8 +10,9 @@ from bs4 import Comment
 from tools.course import Course
 from tools.render import markup
 from tools.site.page import Page
+from tools.site.selectors import Quarto, any_of
 
-_SOURCE_VIEW = "[id^=quarto-embedded-source-code], .code-tools-button, .code-tools-button + ul"
+_SOURCE_VIEW = any_of(Quarto.SOURCE_VIEW, Quarto.SOURCE_BUTTON, Quarto.SOURCE_MENU)
 _MARKING = re.compile(r"""(\.|:::+ *|class(es:|=)[^\n>}]*)marking\b""")
 _UNSEEN = ":is(div, span):is(.hidden, .d-none)"
 
@@ -22,7 +23,7 @@ def remove_traces(root: Path, page: Page, settings: Course) -> None:
         comment.extract()
     if settings.withholds(page.source):
         # A check judged the solution, not the starter that it now follows.
-        for element in page.main.select(f".check .cell-output, {_UNSEEN}"):
+        for element in page.main.select(f".check {Quarto.OUTPUT}, {_UNSEEN}"):
             element.extract()
     elif not _has_marking(root, page):
         return
