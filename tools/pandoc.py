@@ -1,10 +1,14 @@
 """Convert HTML with the pandoc that comes with Quarto."""
 
+import os
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tools import QUARTO
+
+# conda-forge's Quarto names its pandoc, which then starts half a second sooner.
+_PANDOC = [own] if (own := os.environ.get("QUARTO_PANDOC")) else [QUARTO, "pandoc"]
 
 
 def convert(html: str, to: str, *options: str) -> str:
@@ -12,6 +16,6 @@ def convert(html: str, to: str, *options: str) -> str:
     with TemporaryDirectory() as folder:
         source, result = Path(folder, "source.html"), Path(folder, "result")
         source.write_text(html, encoding="utf-8")
-        command = [QUARTO, "pandoc", source.name, f"--to={to}", "--wrap=none", *options]
+        command = [*_PANDOC, source.name, f"--to={to}", "--wrap=none", *options]
         subprocess.run([*command, f"--output={result.name}"], cwd=folder, check=True)
         return result.read_text(encoding="utf-8")

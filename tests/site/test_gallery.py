@@ -29,8 +29,11 @@ def fill(tmp_path):
 
     def fill(*items):
         listed = "".join(f"<li>{item} Why?</li>" for item in items)
-        soup = parse(f'<main><div class="gallery"><ul>{listed}</ul></div></main>')
-        gallery.fill(Page(tmp_path, tmp_path / "index.html", soup))
+        soup = parse(f'<html><main><div class="gallery"><ul>{listed}</ul></div></main></html>')
+        front = Page(tmp_path, tmp_path / "index.html", soup)
+        gallery.fill(front)
+        front.write([])
+        gallery.draw(tmp_path, front.path, changed=[])
         return soup.select("li")
 
     return fill

@@ -23,11 +23,13 @@ def write(site: Path) -> None:
     patterns = ("README.md", "binder/*", "**/*.ipynb", "**/data/**/*", "**/*.py")
     files = {file for pattern in patterns for file in site.glob(pattern) if file.is_file()}
     notebooks = {f.resolve(): nbformat.read(f, as_version=4) for f in files if f.suffix == ".ipynb"}
-    with zipfile.ZipFile(site / ARCHIVE, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(site / ARCHIVE, "w") as archive:
         for file in sorted(files):
             path = file.resolve()
             content = _relinked(path, notebooks) if path in notebooks else file.read_bytes()
-            archive.writestr(file.relative_to(site).as_posix(), content)
+            entry = zipfile.ZipInfo(file.relative_to(site).as_posix())  # With no date of its own.
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
 
 def _relinked(path: Path, notebooks: dict[Path, nbformat.NotebookNode]) -> bytes:

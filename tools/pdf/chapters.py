@@ -1,6 +1,5 @@
-"""Take a copy of each page as a chapter, and bind the chapters in their parts."""
+"""Take each page as a chapter, and bind the chapters in their parts."""
 
-import copy
 from dataclasses import dataclass
 
 from bs4.element import NavigableString, Tag
@@ -33,7 +32,7 @@ class Chapter:
 
 
 def read(page: Page) -> Chapter:
-    body = copy.copy(page.main)
+    body = page.main.extract()
     parse("").append(body)  # Selectors are very slow outside of a document.
     if page.is_front:
         for section in body.select(f"{Quarto.UNNUMBERED_SECTION}:has(> .gallery:last-child)"):

@@ -16,12 +16,12 @@ def before(root: Path, site: Path) -> None:
 
 
 def after(root: Path, site: Path) -> None:
-    from tools.render.stage import MEMORY
+    from tools.render.stage import ORIGINALS
     from tools.site import finish
 
     rendered = [root / path for path in _listed("OUTPUT") if path.suffix == ".html"]
     pdf = _is_whole() and not (os.environ.get("BOOK_PREVIEW") or os.environ.get("BOOK_NO_PDF"))
-    finish.finish(root, site, rendered, root / MEMORY, instructor=False, pdf=pdf)
+    finish.finish(root, site, rendered, root / ORIGINALS, instructor=False, pdf=pdf)
 
 
 def _listed(kind: str) -> list[Path]:

@@ -3,7 +3,9 @@
 import shutil
 import sys
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 from tools import BuildError, book
 from tools.render import cells, changes, editions, execution, pre_render, quarto, results, sources
@@ -12,8 +14,8 @@ from tools.render.inputs import Inputs
 from tools.render.results import Results
 
 SITE = "_book"
-# What the finishing steps keep from one build to the next.
-MEMORY = ".quarto/finishing"
+# The pages as Quarto wrote them, from which the PDF is made.
+ORIGINALS = ".quarto/originals"
 # The finishing steps write the search index, so Quarto need not.
 _NO_INDEX = ("--metadata", "search:false")
 
@@ -57,6 +59,8 @@ def update(root: Path, stage: Path, options: Options) -> dict[Path, Results]:
         _render(stage, {page: known.get(page) for page in some}, whole=whole)
         changes.read_indexes(stage, now)
 
+    # Slow to import: a build with no change does without, and others have Quarto to wait for.
+    Thread(target=import_module, args=["tools.site.finish"]).start()
     try:
         pre_render.write_settings(stage, instructor=options.instructor)
         render(changed)
@@ -97,13 +101,13 @@ def _render(stage: Path, pages: dict[Path, Results | None], *, whole: bool) -> N
 
 
 def _finish(stage: Path, pages: list[Path], instructor: bool, *, pdf: bool) -> None:
-    from tools.site import finish  # Slow to import, and a build with no change does without.
+    from tools.site import finish
 
     site = stage / SITE
     (site / editions.RECORD).unlink(missing_ok=True)
     editions.record(stage, site, instructor=instructor)
     rendered = [site / page.with_suffix(".html") for page in pages]
-    finish.finish(stage, site, rendered, stage / MEMORY, instructor=instructor, pdf=pdf)
+    finish.finish(stage, site, rendered, stage / ORIGINALS, instructor=instructor, pdf=pdf)
 
 
 def _listed(stage: Path, root: Path, page: Path) -> Path:

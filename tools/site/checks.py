@@ -35,9 +35,7 @@ def faults(page: Page) -> Iterator[str]:
 def _broken_markup(page: Page) -> Iterator[str]:
     """Find Markdown that pandoc did not recognize, and so printed."""
     for text in page.main.find_all(string=re.compile(r":::|\$\$|\\[a-zA-Z]{2,}")):
-        if not text.find_parent(["code", "svg"]) and not text.find_parent(
-            class_=Quarto.MATH.class_name
-        ):
+        if text.parent and not text.parent.css.closest(any_of("code", "svg", Quarto.MATH)):
             yield f"bad TeX or an unclosed block, left as text: {text.strip():.80}"
     for code in page.main.select("code"):
         if code.get_text().startswith("{python}") and not code.find_parent("pre"):

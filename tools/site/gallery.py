@@ -8,25 +8,30 @@ An item is a link and a line of text. `panel` counts from 1, and `alt` describes
 
 import base64
 import io
+import os
+import re
 import shutil
-from html import escape
+from collections.abc import Container
+from html import escape, unescape
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote, urlencode
 
 from bs4 import Tag
 from PIL import Image
 
 from tools import BuildError
 from tools.site import drawings, figure_data
-from tools.site.page import Page, one, parse
+from tools.site.page import Page, one, parse, source_of
 
 # In points. A raster that is thinner than this is a color bar.
 _COLOR_BAR = 20
+# A file for each, since not every browser tells an image the page's theme.
+_THEMES: tuple[drawings.Theme, ...] = ("light", "dark")
+_SHOWS = re.compile(r'<div class="thumbnail" data-shows="([^"]*)"')
 
 
 def fill(page: Page) -> None:
-    folder = page.path.with_name(f"{page.path.stem}-gallery")
-    shutil.rmtree(folder, ignore_errors=True)
+    """Lay out the cards. Each names its panel, which `draw` fetches once all pages are finished."""
     for number, card in enumerate(page.main.select(".gallery li"), start=1):
         link = card.select_one("a, .omitted")
         if link is None:
@@ -34,21 +39,51 @@ def fill(page: Page) -> None:
         if link.name != "a":
             card.decompose()
             continue
-        address, _, label = str(link["href"]).partition("#")
-        fault = f"{page.source}: the gallery's link to {link['href']}"
-        alt = str(link.get("alt", "")).strip()
+        figure, alt = str(link["href"]), str(link.get("alt", "")).strip()
         if not alt:
-            raise BuildError(f'{fault} has no alt text. Add {{alt="What is drawn."}} after it.')
-        target = page.path.parent / unquote(address)
-        drawing = _thumbnail(_panel(target, label, str(link.get("data-panel", "1")), fault))
-        link.attrs = {"href": address}
-        card.insert(0, _images(drawing, folder / str(number), alt))
+            cure = 'Add {alt="What is drawn."} after it.'
+            raise BuildError(f"{_blame(page.source, figure)} has no alt text. {cure}")
+        panel = urlencode({"card": number, "figure": figure, "panel": link.get("data-panel", "1")})
+        link.attrs = {"href": figure.partition("#")[0]}
+        images = "".join(
+            f'<img class="in-{theme}" loading="lazy" alt="{escape(alt)}" '
+            f'src="{escape(_file(page.path, number, theme))}">'
+            for theme in _THEMES
+        )
+        card.insert(0, parse(f'<div class="thumbnail" data-shows="{escape(panel)}">{images}</div>'))
+    shutil.rmtree(page.path.with_name(f"{page.path.stem}-gallery"), ignore_errors=True)
+
+
+def draw(site: Path, path: Path, changed: Container[Path]) -> None:
+    """Write the thumbnails that a finished page lacks, and those whose figure may have changed."""
+    for query in _SHOWS.findall(path.read_text(encoding="utf-8")):
+        shows = dict(parse_qsl(unescape(query), keep_blank_values=True))
+        address, _, label = shows["figure"].partition("#")
+        target = Path(os.path.normpath(path.parent / unquote(address)))
+        files = [path.parent / _file(path, int(shows["card"]), theme) for theme in _THEMES]
+        if target in changed or not all(map(Path.exists, files)):
+            fault = _blame(source_of(site, path), shows["figure"])
+            drawing = _thumbnail(_panel(target, label, shows["panel"], fault))
+            for theme, file in zip(_THEMES, files, strict=True):
+                file.parent.mkdir(exist_ok=True)
+                file.write_text(drawings.as_file(drawing, theme), encoding="utf-8")
+
+
+def _file(page: Path, card: int, theme: str) -> str:
+    return f"{page.stem}-gallery/{card}-{theme}.svg"
+
+
+def _blame(source: str, figure: str) -> str:
+    return f"{source}: the gallery's link to {figure}"
 
 
 def _panel(path: Path, label: str, number: str, fault: str) -> Tag:
     if not path.is_file():
         raise BuildError(f"{fault} leads to no page. Correct it, or build the whole book.")
-    figure = parse(path.read_text(encoding="utf-8")).find(id=label)
+    # A finished page is slow to parse, and a figure ends before its section does.
+    pattern = rf'(?s)<[^<>]*\sid="{re.escape(label)}".*?(?=</?section|\Z)'
+    near = re.search(pattern, path.read_text(encoding="utf-8"))
+    figure = parse(near[0]).find(id=label) if near else None
     if figure is None or not label.startswith("fig-"):
         raise BuildError(f"{fault} names no figure. End it with a #fig- label of that page.")
     panels = figure.select(".tile > svg")
@@ -85,15 +120,3 @@ def _lighter(address: str) -> str:
     with Image.open(io.BytesIO(base64.b64decode(address.partition(",")[2]))) as image:
         image.save(stream, "webp", quality=70, alpha_quality=30)
     return "data:image/webp;base64," + base64.b64encode(stream.getvalue()).decode()
-
-
-def _images(drawing: str, stem: Path, alt: str) -> Tag:
-    """Write a file for each theme, since not every browser tells an image the page's theme."""
-    stem.parent.mkdir(exist_ok=True)
-    images = ""
-    for theme in ("light", "dark"):
-        path = stem.with_name(f"{stem.name}-{theme}.svg")
-        path.write_text(drawings.as_file(drawing, theme), encoding="utf-8")
-        source = escape(f"{path.parent.name}/{path.name}")
-        images += f'<img class="in-{theme}" loading="lazy" src="{source}" alt="{escape(alt)}">'
-    return parse(f'<div class="thumbnail">{images}</div>')

@@ -7,21 +7,21 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from tools import book
-from tools.site.page import Page
+from tools.site.page import source_of
 
 _ADDRESS = re.compile(r'<(a|link|script|img|iframe)\b[^>]*?\s(?:href|src)="([^"]*)"')
 _ID = re.compile(r'<\w[^<>]*?\sid="([^"]+)"')
 
 
-def faults(site: Path, pages: list[Page]) -> list[str]:
+def faults(site: Path, pages: list[Path]) -> list[str]:
     @cache
     def ids(path: Path) -> list[str]:
         return [unescape(name) for name in _ID.findall(path.read_text(encoding="utf-8"))]
 
     found = []
     homes: dict[str, str] = {}
-    for page in pages:
-        source, path = page.source, page.path
+    for path in pages:
+        source = source_of(site, path)
         for tag, address in _ADDRESS.findall(path.read_text(encoding="utf-8")):
             url = urlsplit(unescape(address))
             if url.scheme or url.netloc:
@@ -30,7 +30,7 @@ def faults(site: Path, pages: list[Page]) -> list[str]:
                 continue
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
             target = target / "index.html" if target.is_dir() else target
-            # The bibliography is complete only after a whole build; citations have their own check.
+            # A preview does not renew the bibliography, and citations have their own check.
             anchor = "" if url.fragment.startswith("ref-") else unquote(url.fragment)
             if (
                 not (target.is_relative_to(site.resolve()) and target.exists())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from html import escape
+from pathlib import Path
 from urllib.parse import quote
 
 from tools.course import SITE_BRANCH, Course
@@ -10,15 +11,27 @@ from tools.site.page import Page, parse
 from tools.site.selectors import Quarto
 
 PDF = "book.pdf"
+PDF_LINK = f'<a href="{PDF}"><i class="bi bi-book"></i>PDF</a>'
+_ARCHIVE = "All notebooks", "file-zip", archive.ARCHIVE
 
 
 def add(page: Page, course: Course) -> None:
-    links = []
-    for name, icon, address in _offers(page, course):
-        saved = " download" * (name == "Notebook")
-        links.append(f'<a href="{escape(address)}"{saved}><i class="bi bi-{icon}"></i>{name}</a>')
-    if links:
-        page.one(Quarto.HEADER).append(parse(f'<p class="offers">{"".join(links)}</p>'))
+    if links := "".join(_link(*offer) for offer in _offers(page, course)):
+        page.one(Quarto.HEADER).append(parse(f'<p class="offers">{links}</p>'))
+
+
+def settle_pdf(site: Path) -> None:
+    """Have the finished front page offer the PDF if there is one, and not otherwise."""
+    front, before = site / "index.html", _link(*_ARCHIVE)
+    html = front.read_text(encoding="utf-8").replace(before + PDF_LINK, before)
+    if (site / PDF).exists():
+        html = html.replace(before, before + PDF_LINK)
+    front.write_text(html, encoding="utf-8", newline="\n")
+
+
+def _link(name: str, icon: str, address: str) -> str:
+    saved = " download" * (name == "Notebook")
+    return f'<a href="{escape(address)}"{saved}><i class="bi bi-{icon}"></i>{name}</a>'
 
 
 def _offers(page: Page, course: Course) -> Iterator[tuple[str, str, str]]:
@@ -34,9 +47,7 @@ def _offers(page: Page, course: Course) -> Iterator[tuple[str, str, str]]:
         source = quote(f"{course.branch}/{page.source}")
         yield "Source", "code-slash", f"{course.repository}/blob/{source}"
     if page.is_front:
-        yield "All notebooks", "file-zip", archive.ARCHIVE
-        if (page.site / PDF).exists():
-            yield "PDF", "book", PDF
+        yield _ARCHIVE
 
 
 def _binder(course: Course) -> str:

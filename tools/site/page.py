@@ -30,7 +30,7 @@ class Page:
 
     @property
     def source(self) -> str:
-        return self.address.removesuffix(".html") + ".qmd"
+        return source_of(self.site, self.path)
 
     @property
     def to_root(self) -> str:
@@ -48,10 +48,6 @@ class Page:
     def has_notebook(self) -> bool:
         return self.main.select_one(Quarto.CELL) is not None
 
-    @property
-    def finished(self) -> bool:
-        return self.one("html").has_attr("data-finished")
-
     def one(self, selector: str) -> Tag:
         return one(self.soup, selector)
 
@@ -59,6 +55,14 @@ class Page:
         self.one("html")["data-finished"] = ""
         html = FORMULA_PATTERN.sub(lambda match: formulas[int(match[1])], str(self.soup))
         self.path.write_text(html, encoding="utf-8", newline="\n")
+
+
+def is_finished(path: Path) -> bool:
+    return path.exists() and re.search(rb"<html[^>]* data-finished", path.read_bytes()) is not None
+
+
+def source_of(site: Path, path: Path) -> str:
+    return path.relative_to(site).with_suffix(".qmd").as_posix()
 
 
 def parse(html: str) -> BeautifulSoup:

@@ -3,6 +3,7 @@
 import copy
 import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
@@ -22,13 +23,14 @@ _TERMS = "#sec-notation-glossary p > a:first-child:has(strong)"
 _ABBREVIATION = re.compile(r" \((\w+)\)")
 
 
-def update(site: Path, pages: list[Page], formulas: Sequence[str]) -> None:
+def update(site: Path, pages: list[Page], formulas: Sequence[str], order: list[Path]) -> None:
     """Replace Quarto's entries for these pages, which skip the opening and hold raw TeX."""
     index = site / "search.json"
-    addresses = {page.address for page in pages}
-    old = json.loads(index.read_bytes()) if index.exists() else []
-    entries = [entry for entry in old if entry["objectID"].partition("#")[0] not in addresses]
-    entries += [entry for page in pages for entry in _entries(page, formulas)]
+    by_page = defaultdict(list)
+    for entry in json.loads(index.read_bytes()) if index.exists() else []:
+        by_page[entry["objectID"].partition("#")[0]].append(entry)
+    by_page.update({page.address: list(_entries(page, formulas)) for page in pages})
+    entries = [entry for page in order for entry in by_page[page.with_suffix(".html").as_posix()]]
     index.write_text(json.dumps(entries, ensure_ascii=False), encoding="utf-8")
 
 
