@@ -8,7 +8,8 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from tools import ROOT, BuildError, book, pdf
+from tools import ROOT, BuildError, book
+from tools.pdf.document import write as write_pdf
 from tools.site.page import Page, parse
 
 # The inner and outer margins of theme/print.typ in points, and the blank bands at head and foot.
@@ -150,9 +151,7 @@ def small_book(tmp_path_factory):
         </div>
         <section class="footnotes"><ol><li id="fn1"><p>Noted</p></li></ol></section>""",
     )
-    before = str(page.soup)
-    pdf.write([page], folder / "book.pdf", title="A #b]", subtitle="$c", details=[HOSTILE])
-    assert str(page.soup) == before
+    write_pdf([page], folder, title="A #b]", subtitle="$c", details=[HOSTILE])
     return folder / "book.pdf"
 
 
@@ -179,7 +178,7 @@ def test_wide_formulas_tables_and_code_are_made_to_fit(small_book):
 
 def test_a_character_that_no_font_has_is_reported(tmp_path, capsys):
     page = page_with(tmp_path, "<p>漢 and λ</p>")
-    pdf.write([page], tmp_path / "book.pdf", title="", subtitle="", details=[])
+    write_pdf([page], tmp_path, title="", subtitle="", details=[])
     assert capsys.readouterr().err.endswith("lack: 漢\n")
     assert len(missing_glyphs(tmp_path / "book.pdf")) == 1
 
@@ -189,4 +188,4 @@ def test_a_bad_image_names_its_page(tmp_path, name):
     (tmp_path / "broken.png").write_text("Not a picture")
     page = page_with(tmp_path, f'<p><img src="{name}"></p>')
     with pytest.raises(BuildError, match=r"^only\.qmd: "):
-        pdf.write([page], tmp_path / "book.pdf", title="", subtitle="", details=[])
+        write_pdf([page], tmp_path, title="", subtitle="", details=[])

@@ -1,86 +1,33 @@
-"""Set the pages as a book. `job.py` runs this, and reads a fault from its output."""
+"""Make the site's PDF. `job.py` runs this, and reads a fault from its output."""
 
-import re
-import shutil
-import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from tools import QUARTO, ROOT, BuildError, book, course, pandoc
-from tools.pdf import answers, blocks, chapters, figures, fonts, links, math
-from tools.pdf.job import RESULT
-from tools.pdf.typst import as_code
+from tools import BuildError, book, course
+from tools.pdf import document
 from tools.site import titles, withheld
 from tools.site.page import Page, parse
 from tools.site.selectors import Quarto
 
 
-def write(root: Path, site: Path, originals: Path, folder: Path, *, instructor: bool) -> None:
+def main(root: Path, site: Path, originals: Path, folder: Path, *, instructor: bool) -> None:
     settings, pages = course.edition(root, instructor=instructor), []
     for name in (page.with_suffix(".html") for page in book.pages(root)):
         pages.append(Page(site, site / name, parse((originals / name).read_text("utf-8"))))
         withheld.remove_traces(root, pages[-1], settings)
-    source = f'#import "print.typ": *\n#show: book.with(..{_front(pages[0], settings)})\n'
-    body, calls = _body(pages, folder), Path(__file__).with_name("calls.lua")
-    with ThreadPoolExecutor() as pool:
-        converting = pool.submit(pandoc.convert, body, "typst-smart", f"--lua-filter={calls}")
-        fonts.install(folder / "fonts")
-    source += converting.result()
-    if missing := " ".join(fonts.missing(source)):
-        print(f"The PDF shows a box for what its fonts lack: {missing}", file=sys.stderr)
-    _compile(source, folder)
-
-
-def _front(page: Page, settings: course.Course) -> str:
-    title, subtitle = titles.of_book(page), page.main.select_one(Quarto.SUBTITLE)
-    return as_code(
-        {
-            "title": settings.title or title,
-            "subtitle": subtitle.get_text() if subtitle else "",
-            "details": titles.details(settings, title),
-            "terms": (ROOT / "LICENSE").read_text(encoding="utf-8"),
-        }
+    title, subtitle = titles.of_book(pages[0]), pages[0].main.select_one(Quarto.SUBTITLE)
+    document.write(
+        pages,
+        folder,
+        title=settings.title or title,
+        subtitle=subtitle.get_text() if subtitle else "",
+        details=titles.details(settings, title),
     )
 
 
-def _body(pages: list[Page], folder: Path) -> str:
-    whole = [chapters.read(page) for page in pages]
-    for chapter in whole:
-        figures.move_to_files(chapter, folder)
-    links.resolve(whole)
-    math.typeset(whole)
-    body = chapters.bind(whole, back=answers.move_to_back(whole))
-    blocks.set_out(body)
-    return str(body)
-
-
-def _compile(source: str, folder: Path) -> None:
-    (folder / "book.typ").write_text(source, encoding="utf-8")
-    for file in ROOT.glob("theme/print*"):
-        shutil.copy(file, folder)
-    # Tags would more than double the file. The site is the edition for screen readers.
-    options = ["--ignore-system-fonts", "--font-path=fonts", "--no-pdf-tags"]
-    command = [QUARTO, "typst", "compile", *options, "book.typ", RESULT]
-    result = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
-    if result.returncode:
-        raise BuildError(_explain(result.stderr, source))
-
-
-def _explain(report: str, source: str) -> str:
-    """Word Typst's first error, with the page that its line came from."""
-    cause = re.search(r"^error: (.*)", report, re.M)
-    line = re.search(r"book\.typ:(\d+)", report[cause.start() :] if cause else "")
-    before = source.split("\n")[: int(line[1])] if line else []
-    pages = [text.removeprefix(chapters.MARK) for text in before if text.startswith(chapters.MARK)]
-    where = f"{pages[-1]}: " if pages else ""
-    return f"{where}Typst could not set the PDF: {cause[1] if cause else report.strip()}"
-
-
 if __name__ == "__main__":
-    root, site, originals, folder = map(Path, sys.argv[1:5])
     try:
-        write(root, site, originals, folder, instructor=sys.argv[5] == "1")
+        main(*map(Path, sys.argv[1:5]), instructor=sys.argv[5] == "1")
     except BuildError as error:
         print(error)
         sys.exit(1)

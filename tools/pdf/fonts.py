@@ -39,7 +39,8 @@ def install(folder: Path) -> None:
             latin, *rest = (packages / family / f"files/{family}-{s}-{face}.woff" for s in _SCRIPTS)
             others = [_bare(TTFont(part)) for part in rest]
             font = Merger().merge([latin, *map(io.BytesIO, others + signs.get(family, []))])
-            font.recalcBBoxes = False
+            font.recalcBBoxes = font.recalcTimestamp = False
+            font["head"].created = font["head"].modified = 0  # The same sources, the same PDF.
             font.save(folder / f"{family}-{face}.ttf")
 
 
