@@ -29,7 +29,23 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
-      - run: python run.py test
+      - &cache-the-environment
+        uses: actions/cache@v6
+        with:
+          path: |
+            .conda
+            node_modules
+          key: ${{ github.job }}-${{ github.repository }}-${{ hashFiles('.python-version', 'environment*.yml', 'requirements*.txt', 'pyproject.toml', 'package-lock.json') }}
+      # A cell that was edited in the browser leaves _freeze behind.
+      - run: python run.py test --ignore-freeze
+      - if: github.ref == 'refs/heads/main'
+        uses: actions/upload-artifact@v7
+        with:
+          name: site
+          path: .build/test/_book
+          include-hidden-files: true
+          overwrite: true
+          retention-days: 1
 
   publish:
     needs: test
@@ -46,6 +62,21 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version-file: .python-version
+      - *cache-the-environment
+      - if: needs.test.result == 'success'
+        uses: actions/download-artifact@v8
+        with:
+          name: site
+          path: .build/tested
+      - name: Fetch the last build, so that this one does only what is new
+        if: needs.test.result == 'skipped'
+        uses: actions/cache@v6
+        with:
+          path: |
+            .build/stage
+            .build/results
+          key: build-${{ github.sha }}
+          restore-keys: build-
       - name: Stop if main has moved on
         env:
           GH_TOKEN: ${{ github.token }}
@@ -55,13 +86,14 @@ jobs:
             echo "::error::main has a newer commit. This run would put back an older site."
             exit 1
           fi
-      - name: Build, and push to gh-pages
+      - name: Push the tested site to gh-pages, or else build one and push that
         env:
           # The secret is needed only for a site_repository other than this one.
           GH_TOKEN: ${{ secrets.SITE_TOKEN || github.token }}
+          TESTED: ${{ needs.test.result == 'success' && '--site=.build/tested' || '' }}
         run: |
           gh auth setup-git
-          python run.py publish
+          python run.py publish ${TESTED:+"$TESTED"}
       - name: Check that Pages is on
         # A workflow's own token may not turn it on.
         env:

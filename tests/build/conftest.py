@@ -126,9 +126,8 @@ class TinyBook:
         return subprocess.CompletedProcess(process.args, process.returncode, output)
 
 
-@pytest.fixture(scope="session")
-def built_once(tmp_path_factory):
-    tiny = TinyBook(tmp_path_factory.mktemp("original"))
+def build_tiny_book(folder):
+    tiny = TinyBook(folder / "book")
     for name in ("binder", "src", "theme", "tools"):
         shutil.copytree(ROOT / name, tiny.root / name)
     for name in COPIED:
@@ -140,6 +139,8 @@ def built_once(tmp_path_factory):
         "pages/prose.qmd",
         "references.qmd",
     ]
+    html = settings["format"]["html"]
+    html["theme"] = html["theme"]["light"]  # Each render would spend two seconds on the dark one.
     tiny.write("_quarto.yml", yaml.safe_dump(settings))
     tiny.write("course.yml", "repository:\n")
     tiny.write("index.qmd", "# Welcome {.unnumbered}\n")
@@ -148,12 +149,11 @@ def built_once(tmp_path_factory):
     tiny.write("pages/prose.qmd", "# Prose\n\nSee @fig-line.\n")
     result = tiny.build()
     assert result.returncode == 0, result.stdout
-    return tiny
 
 
 @pytest.fixture
-def tiny(built_once, tmp_path):
+def tiny(made_once, tmp_path):
     """A built book, which has been moved since, with its stage."""
     root = tmp_path / "my bóok"
-    shutil.copytree(built_once.root, root)
+    shutil.copytree(made_once("tiny", build_tiny_book) / "book", root)
     return TinyBook(root)

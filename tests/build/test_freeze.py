@@ -114,7 +114,9 @@ def test_a_page_depends_on_the_files_that_it_reads_wherever_they_lie(tiny, tmp_p
     assert results.out_of_date(tiny.root) == []
 
 
-@pytest.mark.parametrize("command", ["build", "quarto_render"])
+@pytest.mark.parametrize(
+    "command", ["build", pytest.param("quarto_render", marks=pytest.mark.full)]
+)
 def test_a_change_to_the_package_reaches_the_site(tiny, command):
     tiny.append("src/regbook/page.py", "print('the package has changed')")
     assert executed(getattr(tiny, command)())

@@ -58,7 +58,7 @@ def assert_as_a_whole_build(tiny):
     assert [name for name in ours if ours[name] != theirs[name]] == []
 
 
-def test_a_seeded_sequence_of_edits(tiny, request):
+def test_a_seeded_sequence_of_edits(tiny, full):
     settings = yaml.safe_load(tiny.read("_quarto.yml"))
     settings["book"]["chapters"].insert(-1, "assignments/homework.qmd")
     tiny.write("_quarto.yml", yaml.safe_dump(settings))
@@ -68,8 +68,7 @@ def test_a_seeded_sequence_of_edits(tiny, request):
     tiny.append("pages/computed.qmd", "An aside.\n\n" + THEOREM.format("first"))
     tiny.append("pages/computed.qmd", THEOREM.format("last"))
     tiny.append("pages/prose.qmd", "No source. See @thm-last.")
-    build(tiny, pdf=True)
-    full = request.config.getoption("--full")
+    build(tiny, pdf=full)
 
     for edit in random.Random(0).sample(list(EDITS), len(EDITS)):
         replace(tiny, *EDITS[edit])

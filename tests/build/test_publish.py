@@ -6,6 +6,7 @@ import pytest
 
 from tools import BuildError
 from tools.commands import publish
+from tools.render import editions
 
 
 def git(folder, *words):
@@ -43,6 +44,17 @@ def test_another_site_is_not_replaced(remote, tmp_path):
     with pytest.raises(BuildError, match="something other than this book's site"):
         publish.push(make_site(tmp_path / "b", "notebooks.zip"), str(remote))
     assert git(remote, "ls-tree", "--name-only", "gh-pages") == ["blog.html"]
+
+
+def test_a_built_site_is_taken_only_if_it_is_the_students(tmp_path):
+    site = make_site(tmp_path / "site", "notebooks.zip")
+    with pytest.raises(BuildError, match="is not a site that"):
+        publish.fit_for_students(tmp_path, site)
+    editions.record(tmp_path, site, instructor=False)
+    assert publish.fit_for_students(tmp_path, site) == site
+    editions.record(tmp_path, site, instructor=True)
+    with pytest.raises(BuildError, match="solutions that are withheld"):
+        publish.fit_for_students(tmp_path, site)
 
 
 def test_the_destination_is_a_remote_a_folder_or_a_setting(remote, tmp_path, monkeypatch):

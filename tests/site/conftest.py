@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import threading
@@ -13,7 +12,6 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 from selenium import webdriver
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.ui import WebDriverWait
@@ -36,7 +34,13 @@ def pytest_generate_tests(metafunc):
     executed = [page for page in pages if cells.is_executed(ROOT, page)]
     for name, values in {"page": pages, "executed_page": executed}.items():
         if name in metafunc.fixturenames:
-            metafunc.parametrize(name, [page.with_suffix("").as_posix() for page in values])
+            sample = metafunc.definition.get_closest_marker("on_each_push")
+            metafunc.parametrize(name, [_case(page, sample) for page in values])
+
+
+def _case(page, sample):
+    name = page.with_suffix("").as_posix()
+    return pytest.param(name, marks=[pytest.mark.full] * bool(sample and name not in sample.args))
 
 
 @pytest.fixture(scope="session")
@@ -63,24 +67,6 @@ def listed():
     """Return a page's name, or skip the test in a course that has dropped the page."""
     pages = {page.with_suffix("").as_posix() for page in book.pages(ROOT)}
     return lambda page: page if page in pages else pytest.skip(f"{page} is not listed.")
-
-
-@pytest.fixture(scope="session")
-def made_once(tmp_path_factory, worker_id):
-    """Fill a folder by calling `make(folder)`, unless another worker has."""
-    base = tmp_path_factory.getbasetemp()
-
-    def folder_from(name, make):
-        folder = (base if worker_id == "master" else base.parent) / name
-        with FileLock(f"{folder}.lock"):
-            if not (folder / "ready").exists():
-                shutil.rmtree(folder, ignore_errors=True)
-                folder.mkdir()
-                make(folder)
-                (folder / "ready").touch()
-        return folder
-
-    return folder_from
 
 
 @pytest.fixture(scope="session")
@@ -172,14 +158,16 @@ class Reader:
     def open(self, page, *, width=1300, query="", cold=False):
         # Under a new address, nothing can come from the browser's cache.
         self.sub_path = f"/{uuid.uuid4().hex if cold else 'some'}/course/"
-        window = self.driver.current_window_handle
-        size = {"width": width, "height": 800}
-        self.driver.browsing_context.set_viewport(context=window, viewport=size)
+        self.resize(width)
         self.driver.get(
             f"http://127.0.0.1:{self.server.server_port}{self.sub_path}{page}.html{query}"
         )
         if not query:
             self.set_dark(False)
+
+    def resize(self, width):
+        window, size = self.driver.current_window_handle, {"width": width, "height": 800}
+        self.driver.browsing_context.set_viewport(context=window, viewport=size)
 
     def files_sent(self):
         return {file for sub_path, file in self.server.sent.copy() if sub_path == self.sub_path}

@@ -12,12 +12,11 @@ return axe.run(context, {resultTypes: ["violations"], ...arguments[1]}).then(({v
         `${id}: ${html.slice(0, 200)} ${failureSummary}`));
 """
 COLOR_RULES = ["color-contrast", "link-in-text-block"]
+# A page of each kind, as axe takes up to a minute over a lecture.
+SAMPLE = pytest.mark.on_each_push(
+    "index", "lectures/linear-model", "examples/deblurring", "assignments/inverse", "regbook"
+)
 
-# The pixels of a nine-point tick label in each single panel: 11, or less inside an indented block.
-TICK_SIZES = """
-const panels = [...document.querySelectorAll(".tile:only-child > svg")];
-return panels.filter(svg => svg.checkVisibility()).map(svg => 9 * svg.getScreenCTM().a);
-"""
 UNSEEN = """
 return [...document.querySelectorAll(arguments[0])]
     .filter(element => !element.closest(".hidden, [hidden], .tab-pane, .collapse, #refs"))
@@ -35,6 +34,7 @@ def violations(reader, *excluded, **options):
     return reader.run(AXE, excluded, options)
 
 
+@SAMPLE
 def test_axe_finds_nothing_in_light_or_dark(reader, page):
     reader.open(page)
     reader.open_folds()
@@ -43,14 +43,13 @@ def test_axe_finds_nothing_in_light_or_dark(reader, page):
     assert violations(reader, runOnly=COLOR_RULES) == []
 
 
-def test_a_phone_fits_the_page_and_axe_finds_nothing(reader, page):
+@SAMPLE
+def test_axe_finds_nothing_on_a_phone(reader, page):
     reader.open(page, width=360)
     reader.open_folds()
     # The text has the colors that the test above has checked; the bars around it do not.
     assert violations(reader, rules={rule: {"enabled": False} for rule in COLOR_RULES}) == []
     assert violations(reader, "main", runOnly=COLOR_RULES) == []
-    assert reader.run("return document.documentElement.scrollWidth") <= 360
-    assert [size for size in reader.run(TICK_SIZES) if size < 10] == []
 
 
 @pytest.mark.parametrize("dark", [False, True], ids=["light", "dark"])

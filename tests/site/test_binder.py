@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbformat.v4 import new_code_cell
 
 from regbook.exercises import NOT_YET
@@ -58,8 +59,8 @@ def inline_values(page):
     return after
 
 
-def twice_with_inline_values(notebook, page):
-    """Yield each code cell twice, and then a cell that prints the values that the prose quotes."""
+def with_inline_values(notebook, page, *, twice):
+    """Yield each code cell, and then a cell that prints the values that the prose quotes."""
     inline = iter(inline_values(page))
     for cell in notebook.cells:
         if cell.cell_type == "code":
@@ -67,16 +68,25 @@ def twice_with_inline_values(notebook, page):
             if not {"check", "install"} & set(cell.metadata.tags):
                 again = new_code_cell(cell.source, metadata={"tags": []})
                 prints = [f"print(getattr(_value := ({x}), 'tex', _value))" for x in next(inline)]
-                yield from (again, new_code_cell("\n".join(prints), metadata={"tags": []}))
+                yield from [again] * twice
+                yield (new_code_cell("\n".join(prints), metadata={"tags": []}))
     assert next(inline, None) is None
 
 
+@pytest.mark.on_each_push(
+    "index",
+    "lectures/least-squares",
+    "lectures/svd",
+    "examples/deblurring",
+    "assignments/inverse",
+    "notes/numpy",
+)
 def test_the_notebook_gives_the_sites_numbers_and_rejects_its_starters(
-    site, unpacked, executed_page, tmp_path
+    site, unpacked, executed_page, tmp_path, full
 ):
     """That each check accepts its solution is required by the build, which executes both."""
     notebook = nbformat.read(unpacked / f"{executed_page}.ipynb", as_version=4)
-    run = list(twice_with_inline_values(notebook, executed_page))
+    run = list(with_inline_values(notebook, executed_page, twice=full))
     last = MOVE_EACH_SLIDER + UNDER_ONE_GB * (sys.platform == "linux")
     notebook.cells = [new_code_cell(NO_NETWORK), *run, new_code_cell(last)]
     folder = (unpacked / executed_page).parent

@@ -14,7 +14,6 @@ from tools.notebooks.notebook import METADATA, installing_cell
 from tools.setup import conda
 from tools.site.page import parse
 
-ON_EACH_PUSH = ("index", "lectures/ridge", "examples/your-data")
 # Colab's kernel has imported its own package before the first cell.
 AS_ON_COLAB = "import sys, types; sys.modules['google.colab'] = types.ModuleType('colab')"
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -49,13 +48,12 @@ def colab(site, server, made_once):
     return conda.python_in(made_once("colab", make) / "env")
 
 
-def test_the_notebook_runs_on_colab_and_shows_its_figures(site, executed_page, tmp_path, request):
-    if executed_page not in ON_EACH_PUSH and not request.config.getoption("--full"):
-        pytest.skip("It runs with --full.")
+@pytest.mark.on_each_push("index", "lectures/ridge", "examples/your-data")
+def test_the_notebook_runs_on_colab_and_shows_its_figures(site, colab, executed_page, tmp_path):
     path = site / f"{executed_page}.ipynb"
     notebook = nbformat.read(path, as_version=4)
     notebook.cells.insert(0, new_code_cell(AS_ON_COLAB))
-    execute(notebook, request.getfixturevalue("colab"), path.parent, tmp_path)
+    execute(notebook, colab, path.parent, tmp_path)
 
     assert complaints(notebook) == []
     shown = [out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", [])]

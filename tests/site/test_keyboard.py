@@ -25,6 +25,7 @@ return count;
 """
 
 
+@pytest.mark.on_each_push("index", "lectures/ridge", "assignments/inverse", "regbook")
 def test_tab_reaches_every_slider_fold_and_question_and_enter_works_the_folds(reader, page):
     reader.open(page)
     reader.open_folds()

@@ -67,6 +67,7 @@ def test_a_typed_term_shows_its_definition_first_in_plain_words(reader, terms, q
     reader.wait(lambda: reader.all(f"#{urlsplit(address).fragment}:target"))
 
 
+@pytest.mark.full
 def test_every_term_and_abbreviation_finds_its_definition_first(reader, terms):
     box = search_box(reader)
     box.click()

@@ -1,4 +1,4 @@
-"""What a page costs to open, and that nothing it needs was cut to get there."""
+"""What a page costs to open, that it fits a phone, and that nothing it needs was cut."""
 
 import gzip
 
@@ -6,6 +6,11 @@ import pytest
 
 MOST_BYTES = 450_000
 
+# The pixels of a nine-point tick label in each single panel: 11, or less inside an indented block.
+TICK_SIZES = """
+const panels = [...document.querySelectorAll(".tile:only-child > svg")];
+return panels.filter(svg => svg.checkVisibility()).map(svg => 9 * svg.getScreenCTM().a);
+"""
 STYLES = """
 const styles = element => [null, "::before", "::after"].map(part => {
     const style = getComputedStyle(element, part);
@@ -31,12 +36,18 @@ return Promise.all(themes.map(used => new Promise(onload => {
 """
 
 
-def test_the_first_view_is_light(reader, page):
+def test_the_first_view_is_light_and_the_page_fits_a_phone(reader, page):
     reader.open(page, cold=True)
     reader.settle(0.5)
     sizes = {file.name: len(gzip.compress(file.read_bytes(), 6)) for file in reader.files_sent()}
     assert any(name.endswith(".woff2") for name in sizes)
     assert sum(sizes.values()) <= MOST_BYTES, sizes
+
+    reader.resize(360)
+    reader.open_folds()
+    reader.settle(0.3)
+    assert reader.run("return document.documentElement.scrollWidth") <= 360
+    assert [size for size in reader.run(TICK_SIZES) if size < 10] == []
 
 
 @pytest.mark.parametrize(("width", "dark"), [(1300, False), (360, True)])

@@ -20,6 +20,7 @@ def parse() -> argparse.Namespace:
     depth = test.add_mutually_exclusive_group()
     depth.add_argument("--quick", action="store_true", help="stop after the unit tests")
     depth.add_argument("--full", action="store_true", help="add what is too slow for each push")
+    test.add_argument("--ignore-freeze", action="store_true", help="allow a stale _freeze")
 
     preview = commands.add_parser("preview", help="serve the site; render a page when it is saved")
     lab = commands.add_parser("lab", help="open JupyterLab on your own copy of the notebooks")
@@ -29,6 +30,8 @@ def parse() -> argparse.Namespace:
 
     publish = commands.add_parser("publish", help="build the site, and push it to gh-pages")
     publish.add_argument("--to", help="a git address or remote, instead of that in course.yml")
-    publish.add_argument("--no-pdf", action="store_true", help="publish the site without a PDF")
+    what = publish.add_mutually_exclusive_group()
+    what.add_argument("--no-pdf", action="store_true", help="publish the site without a PDF")
+    what.add_argument("--site", type=Path, help="push this built site, and build none")
 
     return parser.parse_args()

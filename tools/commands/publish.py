@@ -9,6 +9,7 @@ from tools import ROOT, BuildError, course
 from tools.commands import arguments, build
 from tools.course import SITE_BRANCH
 from tools.notebooks.archive import ARCHIVE
+from tools.render import editions
 from tools.render.stage import Options
 
 _BRANCH = f"refs/heads/{SITE_BRANCH}"
@@ -24,6 +25,14 @@ def destination(root: Path, given: str | None) -> str:
         )
     address = _git(root, "ls-remote", "--get-url", "--", target)
     return str((root / address).resolve()) if (root / address).exists() else address
+
+
+def fit_for_students(root: Path, site: Path) -> Path:
+    if not ((site / editions.RECORD).exists() and (site / ARCHIVE).exists()):
+        raise BuildError(f"{site} is not a site that `python run.py build` has made.")
+    if editions.holds_withdrawn(root, site):
+        raise BuildError(f"{site} holds solutions that are withheld. Nothing was published.")
+    return site
 
 
 def push(site: Path, address: str) -> None:
@@ -64,7 +73,10 @@ if __name__ == "__main__":
     try:
         given = arguments.parse()
         address = destination(ROOT, given.to)
-        push(build.build(ROOT, Options(pdf=not given.no_pdf)), address)
+        if given.site:
+            push(fit_for_students(ROOT, ROOT / given.site), address)
+        else:
+            push(build.build(ROOT, Options(pdf=not given.no_pdf)), address)
     except BuildError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from tools import ROOT, BuildError
 from tools.commands import arguments
@@ -11,18 +12,30 @@ from tools.render import results, stage
 STAGE = ROOT / ".build/test"
 
 
-def run(*command: str) -> None:
-    print(f"\n$ {' '.join(command)}", flush=True)
-    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    if subprocess.call([sys.executable, "-m", *command], cwd=ROOT, env=one_thread):
+def run(*command: str, quietly: bool = False) -> None:
+    """Run a module. `quietly` holds its output back to the end, since another is printing."""
+    line = f"\n$ {' '.join(command)}"
+    if not quietly:
+        print(line, flush=True)
+    done = subprocess.run(
+        [sys.executable, "-m", *command],
+        cwd=ROOT,
+        env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},
+        stdout=subprocess.PIPE if quietly else None,
+        stderr=subprocess.STDOUT,
+    )
+    if quietly:
+        print(line, done.stdout.decode(errors="replace"), sep="\n", flush=True)
+    if done.returncode:
         raise BuildError(f"Failed: {' '.join(command)}")
 
 
-def pytest(*targets: str) -> None:
-    run("pytest", "--quiet", "--numprocesses=auto", "--maxprocesses=4", *targets)
+def pytest(*targets: str, quietly: bool = False) -> None:
+    workers = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
+    run("pytest", "--quiet", *workers, *targets, quietly=quietly)
 
 
-def test(*, quick: bool, full: bool) -> None:
+def test(*, quick: bool, full: bool, ignore_freeze: bool) -> None:
     run("ruff", "check")
     run("ruff", "format", "--check", "--exclude=*.md")
     run("tools.lint_pages")
@@ -30,18 +43,22 @@ def test(*, quick: bool, full: bool) -> None:
     pytest("tests/unit", "tests/theorems", "--doctest-modules", "src")
     if quick:
         return
-    if stale := results.out_of_date(ROOT):
+    if not ignore_freeze and (stale := results.out_of_date(ROOT)):
         raise BuildError(
             f"_freeze is out of date for {', '.join(page.as_posix() for page in stale)}. "
             "Run `python run.py build`, and commit _freeze."
         )
-    stage.update(ROOT, STAGE, stage.Options(fresh=True))
-    pytest("tests/site", "tests/build", *["--full"] * full)
+    # Quarto renders on one core, so the tests that need no site run meanwhile.
+    with ThreadPoolExecutor() as pool:
+        tiny_book = pool.submit(pytest, "tests/build", *["--full"] * full, quietly=True)
+        stage.update(ROOT, STAGE, stage.Options(fresh=True))
+    tiny_book.result()
+    pytest("tests/site", *["--full"] * full)
 
 
 if __name__ == "__main__":
     options = arguments.parse()
     try:
-        test(quick=options.quick, full=options.full)
+        test(quick=options.quick, full=options.full, ignore_freeze=options.ignore_freeze)
     except BuildError as error:
         sys.exit(str(error))
