@@ -40,6 +40,7 @@ def executed(result):
 
 def test_a_fresh_clone_builds_without_executing_and_then_has_nothing_to_do(tiny):
     frozen = tiny.results(["_freeze"])
+    assert tiny.build().stdout == ""
     for made in ("_book", ".build"):
         shutil.rmtree(tiny.root / made)
     assert not executed(tiny.build())

@@ -30,9 +30,9 @@ def run(*command: str, quietly: bool = False) -> None:
         raise BuildError(f"Failed: {' '.join(command)}")
 
 
-def pytest(*targets: str, quietly: bool = False) -> None:
+def pytest(*targets: str) -> None:
     workers = ("--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal")
-    run("pytest", "--quiet", *workers, *targets, quietly=quietly)
+    run("pytest", "--quiet", *workers, *targets)
 
 
 def test(*, quick: bool, full: bool, ignore_freeze: bool) -> None:
@@ -48,12 +48,13 @@ def test(*, quick: bool, full: bool, ignore_freeze: bool) -> None:
             f"_freeze is out of date for {', '.join(page.as_posix() for page in stale)}. "
             "Run `python run.py build`, and commit _freeze."
         )
-    # Quarto renders on one core, so the tests that need no site run meanwhile.
+    depth = ["--full"] * full
+    # Quarto renders on one core, and a browser often waits. So one more process runs throughout.
     with ThreadPoolExecutor() as pool:
-        tiny_book = pool.submit(pytest, "tests/build", *["--full"] * full, quietly=True)
+        tiny_book = pool.submit(run, "pytest", "--quiet", "tests/build", *depth, quietly=True)
         stage.update(ROOT, STAGE, stage.Options(fresh=True))
+        pytest("tests/site", *depth)
     tiny_book.result()
-    pytest("tests/site", *["--full"] * full)
 
 
 if __name__ == "__main__":

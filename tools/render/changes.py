@@ -59,7 +59,8 @@ def of_sources(stage: Path, known: Mapping[Path, Results]) -> State:
         linked = sorted({name for name in loose if name in prose})
         outline += [cells.front_matter(text), re.findall(r"(?m)^# .*", prose), linked]
         reference = current.of_file("src") if "#regbook-reference" in prose else ""
-        pages[page.as_posix()] = digest(repr([text, known.get(page), reference]))
+        shown = known[page].to_json() if page in known else ""
+        pages[page.as_posix()] = digest(repr([text, shown, reference]))
     return State(digest(repr(outline)), files, pages)
 
 

@@ -15,6 +15,8 @@ from tools import NODE_PACKAGES, QUARTO, BuildError
 # The line with which Quarto begins each page.
 PROGRESS = re.compile(r"\[ *\d+/\d+\] (.+\.qmd)")
 _CHATTER = re.compile(r"(\x1b\[\d+m|\s|Running script 'python'|Output created: \S+)*")
+# Given one page, Quarto lists its options under these headings.
+_OPTIONS = re.compile(r"(\x1b\[1m)?(pandoc|metadata) ?(\x1b\[22m)?\s*")
 
 
 def start(folder: Path, words: list[str], **variables: str) -> subprocess.Popen[str]:
@@ -47,12 +49,14 @@ def follow(process: subprocess.Popen[str], listen: Callable[[str], None]) -> int
 def run(folder: Path, words: list[str], **variables: str) -> None:
     """Run Quarto and show its progress. A failure names the page that it had in hand."""
     current = next((word for word in words if word.endswith(".qmd")), "")
+    in_options = False
 
     def show(line: str) -> None:
-        nonlocal current
+        nonlocal current, in_options
+        in_options = bool(_OPTIONS.fullmatch(line)) or (in_options and line.startswith("  "))
         if progress := PROGRESS.search(line):
             current = progress[1]
-        if not _CHATTER.fullmatch(line):
+        if not (in_options or _CHATTER.fullmatch(line)):
             print(line, end="", file=sys.stderr, flush=True)
 
     if follow(start(folder, words, **variables), show):

@@ -37,6 +37,9 @@ class Results:
     figures: dict[str, str]
     quarto: dict[str, Any]
 
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), sort_keys=True)
+
     def fill(self, text: str) -> str:
         """Return a page as Quarto has it after executing it."""
         outputs = iter(self.cells)
@@ -83,7 +86,7 @@ def out_of_date(root: Path) -> list[Path]:
 
 def save(store: Path, page: Path, results: Results, *, earlier: int = 0) -> None:
     """Put the results first in the page's file, and keep as many `earlier` versions."""
-    line, old = json.dumps(asdict(results), sort_keys=True).encode(), _lines(store, page)
+    line, old = results.to_json().encode(), _lines(store, page)
     if (lines := [line, *[other for other in old if other != line][:earlier]]) != old:
         file = store / page.with_suffix(_SUFFIX)
         file.parent.mkdir(parents=True, exist_ok=True)

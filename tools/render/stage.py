@@ -95,7 +95,7 @@ def _render(stage: Path, pages: dict[Path, Results | None], *, whole: bool) -> N
         print(f"Rendering {page.as_posix()}", file=sys.stderr, flush=True)
         quarto.run(
             stage,
-            ["render", page.as_posix(), "--use-freezer", "--log-level=warning", *_NO_INDEX],
+            ["render", page.as_posix(), "--use-freezer", *_NO_INDEX],
             BOOK_STAGED="1",
         )
 
