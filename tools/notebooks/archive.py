@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -35,9 +36,13 @@ def write(site: Path) -> None:
 def _relinked(path: Path, notebooks: dict[Path, nbformat.NotebookNode]) -> bytes:
     """The archive has no pages, so a link leads to a cell of a notebook, or becomes words."""
 
+    @cache
+    def at(address: str) -> nbformat.NotebookNode | None:
+        return notebooks.get((path.parent / unquote(address)).resolve())
+
     def relink(link: re.Match[str]) -> str:
         words, address, label = link[1], f"{link[2]}.ipynb", unquote(link[3] or "")
-        if not (target := notebooks.get((path.parent / unquote(address)).resolve())):
+        if not (target := at(address)):
             return words
         for cell in target.cells:
             if label in cell.metadata.get("labels", []):

@@ -5,7 +5,7 @@ import gzip
 import shutil
 from pathlib import Path
 
-from bs4 import Tag
+from bs4.element import PreformattedString, Tag
 
 from tools.site.page import Page, one
 
@@ -31,6 +31,12 @@ def move_to_files(page: Page) -> None:
             # SVG's own images load at once. HTML's can wait for the view, with no script.
             image.name = "foreignobject"
             image.append(page.soup.new_tag("img", loading="lazy", src=address, alt=""))
+
+
+def seal_drawings(page: Page) -> None:
+    """Turn each drawing's marks into text, so that later selectors need not visit them."""
+    for drawing in page.main.select(".tile > svg"):
+        drawing.string = PreformattedString(drawing.decode_contents())
 
 
 def embed_pictures(figure: Tag, page_path: Path) -> None:

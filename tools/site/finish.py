@@ -58,12 +58,13 @@ def _finish_pages(root: Path, site: Path, pages: list[Page], settings: Course) -
     faults += withheld.copied_sources(site, settings)
     wheel = binder.write(root, site)
     for page in pages:
+        figure_data.move_to_files(page)
+        figure_data.seal_drawings(page)
         _list_omitted(page)
         titles.apply(page, settings)
         page.path.with_suffix(".ipynb").unlink(missing_ok=True)
         if page.has_notebook:
             notebook.write(page, settings.site_address, wheel)
-        figure_data.move_to_files(page)
         gallery.fill(page)
         offers.add(page, settings)
         polish.polish(page)

@@ -18,6 +18,13 @@ def faults(site: Path, pages: list[Path]) -> list[str]:
     def ids(path: Path) -> list[str]:
         return [unescape(name) for name in _ID.findall(path.read_text(encoding="utf-8"))]
 
+    @cache
+    def file(folder: Path, address: str) -> Path | None:
+        target = (folder / unquote(address)).resolve()
+        target = target / "index.html" if target.is_dir() else target
+        within = target.is_relative_to(site.resolve()) and target.suffix != ".qmd"
+        return target if within and target.exists() else None
+
     found = []
     homes: dict[str, str] = {}
     for path in pages:
@@ -28,15 +35,10 @@ def faults(site: Path, pages: list[Path]) -> list[str]:
                 if tag != "a" and url.scheme != "data":
                     found.append(f"{source}: loads from another host: {address}")
                 continue
-            target = (path.parent / unquote(url.path)).resolve() if url.path else path
-            target = target / "index.html" if target.is_dir() else target
+            target = file(path.parent, url.path) if url.path else path
             # A preview does not renew the bibliography, and citations have their own check.
             anchor = "" if url.fragment.startswith("ref-") else unquote(url.fragment)
-            if (
-                not (target.is_relative_to(site.resolve()) and target.exists())
-                or target.suffix == ".qmd"
-                or (anchor and target.suffix == ".html" and anchor not in ids(target))
-            ):
+            if not target or (anchor and target.suffix == ".html" and anchor not in ids(target)):
                 found.append(f"{source}: dead link to {address}")
         for label in filter(book.is_label, ids(path)):
             if label in homes:
