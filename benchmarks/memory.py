@@ -25,12 +25,13 @@ def peak_bytes() -> int:
 
 def measure(fit: str, n: int, p: int) -> str:
     """Fit with every default, and return the CPU time and the peak memory over the size of X."""
+    call = getattr(regbook, fit)  # Loads its libraries, which are not to be counted.
     before = peak_bytes()
     rng = np.random.default_rng(0)
     X = rng.standard_normal((n, p))
     y = X[:, :5].sum(axis=1) + rng.standard_normal(n)
     with threadpool_limits(1):
-        seconds, _ = best_time(lambda: getattr(regbook, fit)(X, y))
+        seconds, _ = best_time(lambda: call(X, y))
     return f"{milliseconds(seconds)} ms, {(peak_bytes() - before) / X.nbytes:.1f}×"
 
 
