@@ -1,4 +1,4 @@
-"""The first survey of examples/franke.qmd, under scikit-learn's convention for the lasso."""
+"""examples/franke.qmd: its first survey under scikit-learn's convention, and fresh surveys."""
 
 from decimal import Decimal, localcontext
 
@@ -7,8 +7,8 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.model_selection import KFold, train_test_split
 
-from regbook import lasso_path, ridge_path
-from regbook.bases import exponents, polynomial, polynomial_names
+from regbook import kfold, lasso_path, ridge_cv, ridge_path
+from regbook.bases import exponents, legendre, polynomial, polynomial_names
 from regbook.datasets import franke, franke_sample
 from regbook.validation import cross_validate
 
@@ -102,3 +102,23 @@ def test_rounding_does_not_cause_the_error_of_degree_14():
     fit = ridge_path(polynomial(SITES, 14), Z, 0)
     in_floats = np.mean((fit.predict(polynomial(TEST_SITES, 14)) - TEST_Z) ** 2)
     assert in_floats == pytest.approx(2428714.946, rel=1e-5)
+
+
+def test_the_roughness_penalty_gains_on_surveys_that_the_page_never_saw():
+    steps = (np.arange(30) + 0.5) / 30
+    grid = np.stack(np.meshgrid(steps, steps), axis=-1).reshape(-1, 2)
+    degree = exponents(2, 14).sum(axis=1)
+    on_grid, truth = legendre(grid, 14, domain=(0, 1)) / degree, franke(*grid.T)
+    rng = np.random.default_rng(11)
+    plain, rough = [], []
+    for _ in range(100):
+        survey, folds = franke_sample(80, seed=rng), kfold(80, 5, seed=rng)
+        X = legendre(survey.X, 14, domain=(0, 1)) / degree
+        fits = [ridge_cv(X[:, degree <= d], survey.y, [0], folds=folds) for d in range(1, 8)]
+        best = np.argmin([fit.mean[0] for fit in fits])
+        plain.append(fits[best].path.predict(on_grid[:, degree <= best + 1])[0])
+        cv = ridge_cv(X, survey.y, np.geomspace(1e-5, 1e3, 33), folds=folds, standardize=False)
+        rough.append(cv.path.predict(on_grid)[cv.index_min])
+    plain, rough = np.mean((np.array([plain, rough]) - truth) ** 2, axis=-1)
+    assert rough.mean() < 0.6 * plain.mean()
+    assert np.mean(rough < plain) > 0.85
