@@ -37,6 +37,8 @@ def test_prp_boot_percentile():
 
     levels = (np.arange(1000) + 0.5) / 1000
     assert coverage(stats.laplace.ppf(levels)) == pytest.approx(0.9, abs=0.003)
+    # With finitely many values, the coverage can exceed the level.
+    assert coverage(stats.binom.ppf(levels, 6, 0.5) - 3) > 0.95
     # Without symmetry about zero, the conclusion fails.
     assert coverage(stats.laplace.ppf(levels) + 1) < 0.8
 
