@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike
 
 from regbook._checks.arrays import Indices, Matrix, Vector, as_floats, check_lams
 from regbook._checks.limits import check_size
-from regbook._checks.scalars import Seed, check_count, check_nonnegative, check_positive
+from regbook._checks.scalars import Seed, check_count, check_flag, check_nonnegative, check_positive
 from regbook.folds import Folds, HeldOut, check_folds
 from regbook.selection import ErrorCurve
 from regbook.solvers.rounding import EPS
@@ -193,12 +193,16 @@ def deblur_cv(
     folds: Folds = 10,
     groups: ArrayLike | None = None,
     seed: Seed = 0,
+    center: bool = False,
 ) -> DeblurCV:
     """Cross-validate ridge deblurring: fit Y_train = A_train·ΘBᵀ, and predict the held-out rows.
 
     Holding out whole rows keeps the blur separable. `folds`, `groups` and `seed` are those of
     `regbook.ridge_cv`, for the rows of the picture. Errors are measured in the singular basis of
     B, which preserves sums of squares, so no picture is ever built.
+
+    With `center`, the penalty is λ‖Θ − level‖², which shrinks toward a gray level and not toward
+    black. Each fold finds its level by regressing its training rows on the blur of a white picture.
 
     >>> import numpy as np
     >>> from regbook.blur import blur, deblur_cv
@@ -210,9 +214,9 @@ def deblur_cv(
     held_out = check_folds(folds, len(Y), seed, X=blurred, groups=groups)
     A = blur_matrix(len(Y), width)
     b, W = _spectrum(Y.shape[1], width)
-    YW = Y @ W
+    YW, white = Y @ W, _blurred_white(A, b, W) if check_flag(center, "center") else None
     errors = [
-        [np.vdot(r, r) / r.size for r in _held_out_residuals(A, b, YW, train, rows, lams)]
+        [np.vdot(r, r) / r.size for r in _held_out_residuals(A, b, YW, white, train, rows, lams)]
         for train, rows in held_out.pairs()
     ]
     return DeblurCV(**choices(lams, np.array(errors), held_out))
@@ -226,6 +230,7 @@ def cv_residuals(
     folds: Folds = 10,
     groups: ArrayLike | None = None,
     seed: Seed = 0,
+    center: bool = False,
 ) -> Matrix:
     """Return the picture Y − Ŷ, each row of Ŷ predicted by the fit that did not see it.
 
@@ -243,22 +248,36 @@ def cv_residuals(
     held_out = check_folds(folds, len(Y), seed, X=blurred, groups=groups)
     A = blur_matrix(len(Y), width)
     b, W = _spectrum(Y.shape[1], width)
-    YW = Y @ W
+    YW, white = Y @ W, _blurred_white(A, b, W) if check_flag(center, "center") else None
     totals = np.zeros(Y.shape)
     for train, rows in held_out.pairs():
-        totals[rows] += next(_held_out_residuals(A, b, YW, train, rows, lams)) @ W.T
+        totals[rows] += next(_held_out_residuals(A, b, YW, white, train, rows, lams)) @ W.T
     times = np.bincount(np.concatenate(held_out), minlength=len(Y))
     return totals / np.where(times > 0, times, np.nan)[:, None]
 
 
+def _blurred_white(A: Matrix, b: Vector, W: Matrix) -> Matrix:
+    """Return the blur of a white picture, times W: A11ᵀBᵀW = (A1)(1ᵀW)·diag(b)."""
+    return np.outer(A.sum(axis=1), W.sum(axis=0) * b)
+
+
 def _held_out_residuals(
-    A: Matrix, b: Vector, YW: Matrix, train: Indices, held_out: Indices, lams: Vector
+    A: Matrix,
+    b: Vector,
+    YW: Matrix,
+    white: Matrix | None,
+    train: Indices,
+    held_out: Indices,
+    lams: Vector,
 ) -> Iterator[Matrix]:
     """Yield the held-out rows of (Y − Ŷ)W for each λ.
 
     With A_train = U·diag(a)·Vᵀ and c = Uᵀ·Y_train·W, those rows of ŶW are
-    A_held·V·diag(a)·[bⱼ²cᵢⱼ / (aᵢ²bⱼ² + λ)].
+    A_held·V·diag(a)·[bⱼ²cᵢⱼ / (aᵢ²bⱼ² + λ)]. If `white` is given, the multiple of it that
+    best fits the training rows is first taken from every row.
     """
+    if white is not None:
+        YW = YW - np.vdot(YW[train], white[train]) / np.vdot(white[train], white[train]) * white
     A_train = A[train]
     if lams.min() >= _LEAST_LAM_FOR_GRAM:
         # Twice as fast as the SVD: AAᵀ has eigenvalues a², and V·diag(a) = AᵀU.

@@ -111,6 +111,22 @@ def test_a_splitter_or_its_pairs_train_on_just_their_training_rows(splitter, gro
         assert_allclose(cv_residuals(Y, 0.01, folds=cv.folds), mean_residuals)
 
 
+@pytest.mark.parametrize("shape", [(14, 6), (7, 12)])
+def test_centering_finds_each_level_from_the_training_rows_alone(shape):
+    _, A, B, Y = small_problem(shape, 2)
+    folds, white = kfold(len(Y), 3, seed=1), blur(np.ones(shape))
+    residuals = np.empty(shape)
+    for rows in folds:
+        train = np.setdiff1d(np.arange(len(Y)), rows)
+        (level,) = np.linalg.lstsq(white[train].reshape(-1, 1), Y[train].ravel())[0]
+        fit = level + kronecker_ridge(A[train], B, (Y - level * white)[train], 0.01)
+        residuals[rows] = Y[rows] - A[rows] @ fit @ B.T
+    errors = [np.mean(residuals[rows] ** 2) for rows in folds]
+    for photo in (Y, Y + 3 * white):  # A brighter scene changes nothing.
+        assert_allclose(deblur_cv(photo, 0.01, folds=folds, center=True).fold_errors[:, 0], errors)
+        assert_allclose(cv_residuals(photo, 0.01, folds=folds, center=True), residuals, atol=1e-10)
+
+
 def test_rows_that_are_never_held_out_have_no_residual():
     residuals = cv_residuals(np.eye(5), 0.1, folds=[[1, 3], [2]])
     assert_array_equal(np.isnan(residuals).any(axis=1), [True, False, False, False, True])
@@ -173,6 +189,7 @@ def test_memory_does_not_grow_with_the_grid():
         (lambda: deblur(np.eye(4)).true_error(np.eye(3), 1), "same shape"),
         (lambda: deblur_cv(np.eye(4), [1, -1], folds=2), "lams has the negative"),
         (lambda: deblur_cv(np.eye(4), [1]), "4 rows into 10 folds"),
+        (lambda: deblur_cv(np.eye(4), [1], folds=2, center="no"), "center"),
     ],
 )
 def test_bad_input_is_refused_by_name(call, cause):
