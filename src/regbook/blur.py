@@ -203,6 +203,8 @@ def deblur_cv(
 
     With `center`, the penalty is λ‖Θ − level‖², which shrinks toward a gray level and not toward
     black. Each fold finds its level by regressing its training rows on the blur of a white picture.
+    `deblur` does not center, so for the final picture find the level from all the rows in the same
+    way, deblur Y − level·(blurred white) with the chosen λ, and add the level back.
 
     >>> import numpy as np
     >>> from regbook.blur import blur, deblur_cv
