@@ -146,3 +146,19 @@ def test_thm_lasso_df():
     assert sizes.std() > 0.5
     assert error < 0.1
     assert abs(covariances.mean() - sizes.mean()) < 4 * error
+
+
+def test_thm_lasso_df_where_the_refit_has_fewer():
+    X = np.array([[1, 0, 2 / 3], [0, 1, 2 / 3], [0, 0, 1 / 3]])
+    mean = np.array([12.0, 9, -3])  # Without noise, column 3 leaves at λ = 6.
+    noise = np.random.default_rng(0).normal(size=(1000, 3))
+    coefs = np.array([solve(X, y, 6) for y in mean + noise])
+    refits = [
+        X[:, used] @ np.linalg.lstsq(X[:, used], y)[0]
+        for used, y in zip(coefs != 0, mean + noise, strict=True)
+    ]
+    fits = np.array([coefs @ X.T, refits])
+    df = np.sum((fits - fits.mean(axis=1, keepdims=True)) * noise, axis=2).mean(axis=1)
+    size = np.count_nonzero(coefs, axis=1).mean()
+    assert abs(df[0] - size) < 0.3
+    assert df[1] < size - 0.7
