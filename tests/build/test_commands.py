@@ -21,6 +21,7 @@ def test_one_page_is_built_alone(tiny):
     tiny.append("pages/computed.qmd", "```{python}\n1 / 0\n```")
     result = tiny.build("pages/prose")
     assert result.returncode == 0, result.stdout
+    assert "output-file:" not in result.stdout
     page = tiny.read("_book/pages/prose.html")
     assert "A new sentence" in page
     assert 'href="computed.html#fig-line"' in page

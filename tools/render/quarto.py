@@ -16,7 +16,7 @@ from tools import NODE_PACKAGES, QUARTO, BuildError
 PROGRESS = re.compile(r"\[ *\d+/\d+\] (.+\.qmd)")
 _CHATTER = re.compile(r"(\x1b\[\d+m|\s|Running script 'python'|Output created: \S+)*")
 # Given one page, Quarto lists its options under these headings.
-_OPTIONS = re.compile(r"(\x1b\[1m)?(pandoc|metadata) ?(\x1b\[22m)?\s*")
+_OPTIONS = re.compile(r"(\x1b\[1m)?(pandoc (--.*)?|metadata)(\x1b\[22m)?\s*")
 
 
 def start(folder: Path, words: list[str], **variables: str) -> subprocess.Popen[str]:
